@@ -1,0 +1,1 @@
+"""The scenarios, remedies and checks: one small definition each."""

@@ -1,0 +1,1 @@
+"""Samples, formulas, fits and their tables."""

@@ -1,0 +1,1 @@
+"""Setups and their links, Monte Carlo runs, verdicts and exercises."""
