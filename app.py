@@ -1,0 +1,15 @@
+"""The entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from lmassume.ui.server import app_options, show_page
+
+
+def main() -> None:
+    show_page()
+
+
+app = st.App(main, **app_options())
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""The assumptions of the linear model: simulate their failure, and check them on your own data."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lmassume.errors import DataWarning, InputError
+
+if TYPE_CHECKING:
+    from lmassume.library.fitting import FittedModel, fit, remedy
+    from lmassume.library.simulation import consequences, simulate
+    from lmassume.library.tables import augment, check, glance, plot, predict, tidy, vif
+    from lmassume.model.reading import read_table
+
+# Loaded on first use, so that the Lab starts without waiting for pandas.
+_MODULES = {
+    "library.fitting": ("FittedModel", "fit", "remedy"),
+    "library.simulation": ("consequences", "simulate"),
+    "library.tables": ("augment", "check", "glance", "plot", "predict", "tidy", "vif"),
+    "model.reading": ("read_table",),
+}
+
+__all__ = [
+    "DataWarning",
+    "FittedModel",
+    "InputError",
+    "augment",
+    "check",
+    "consequences",
+    "fit",
+    "glance",
+    "plot",
+    "predict",
+    "read_table",
+    "remedy",
+    "simulate",
+    "tidy",
+    "vif",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"lmassume.{module}"), name)
+    raise AttributeError(f"module 'lmassume' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -8,13 +8,13 @@ _SIGNED_NUMBER = r"[-+][0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """CSV without the index, at full precision. The byte-order mark tells Excel that it is UTF-8."""
-    columns = [column if column.dtype.kind in "biufM" else _defused(column) for _, column in frame.items()]
-    names = _defused(pd.Series(list(map(str, frame.columns))))
+    columns = [column if column.dtype.kind in "biufM" else defused(column) for _, column in frame.items()]
+    names = defused(pd.Series(list(map(str, frame.columns))))
     safe = pd.DataFrame({at: column.array for at, column in enumerate(columns)})
     return safe.to_csv(index=False, header=names.tolist(), lineterminator="\r\n").encode("utf-8-sig")
 
 
-def _defused(cells: pd.Series) -> pd.Series:
+def defused(cells: pd.Series) -> pd.Series:
     """An apostrophe makes a spreadsheet show a formula rather than run it."""
     text = cells.astype("str")
     text = text.mask(text.str.match(f"(?:{_FORMULA_START})") & ~text.str.fullmatch(_SIGNED_NUMBER), "'" + text)

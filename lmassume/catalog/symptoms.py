@@ -1,0 +1,133 @@
+"""What a fault looks like in one sample: where to look, how large it is there, and the test made to find it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmassume.catalog.checks import CHECKS, Check
+from lmassume.model.fit import Fit
+from lmassume.model.wording import figure
+from lmassume.stats.arrays import Array, group_means, pick, ratio
+from lmassume.stats.estimators import lag_one_correlation
+from lmassume.stats.influence import studentised_residuals
+from lmassume.stats.shape import excess_kurtosis, skewness
+
+
+@dataclass(frozen=True)
+class Symptom:
+    check: Check
+    panel: str
+    # Completes "Look at the panel for ...".
+    sign: str
+    # One clause for each sample of a batch, giving the size of what is there.
+    measure: Callable[[Fit], list[str]]
+    shows: Callable[[Fit], Array] | None = None
+
+    def p_value(self, fit: Fit) -> Array:
+        return self.check.run(fit).p_value
+
+    def visible(self, fit: Fit, p_value: Array) -> Array:
+        return self.shows(fit) if self.shows else p_value < 0.05
+
+
+def _each(values: Array) -> Array:
+    return values.reshape(-1, values.shape[-1])
+
+
+def along_fit(fit: Fit) -> tuple[Array, Array]:
+    """The residuals from lowest to highest fitted value, and the fifth (or third) that each falls in."""
+    n = fit.sample.n
+    return _each(pick(fit.residuals, np.argsort(fit.fitted))), np.arange(n) * min(n, 5 if n >= 25 else 3) // n
+
+
+def _place(part: int, parts: int) -> str:
+    places = ("at the far left", "left of centre", "in the middle", "right of centre", "at the far right")
+    return places[round(4 * part / max(1, parts - 1))]
+
+
+def _bend(fit: Fit) -> list[str]:
+    return [
+        f"the residuals average {figure(means.max(), sign=True)} {_place(means.argmax(), len(means))} "
+        f"but {figure(means.min(), sign=True)} {_place(means.argmin(), len(means))}"
+        for means in group_means(*along_fit(fit))
+    ]
+
+
+def _spread(fit: Fit) -> list[str]:
+    residuals, parts = along_fit(fit)
+    spreads = np.sqrt(group_means(residuals**2, parts))
+    return [
+        f"the residuals spread {times:.1f} times as widely {_place(sds.argmax(), len(sds))} "
+        f"as {_place(sds.argmin(), len(sds))}"
+        for sds, times in zip(spreads, ratio(spreads.max(-1), spreads.min(-1), np.inf), strict=True)
+    ]
+
+
+def _shape(fit: Fit) -> list[str]:
+    def in_words(skew: float, kurtosis: float) -> str:
+        if abs(skew) > max(0.3, abs(kurtosis) ** 0.5 / 2.5):
+            return f"the residuals have a long {'upper' if skew > 0 else 'lower'} tail"
+        if abs(kurtosis) > 0.4:
+            return f"the residuals have {'heavier' if kurtosis > 0 else 'lighter'} tails than a normal curve"
+        return "the residuals are close to a normal curve in outline"
+
+    residuals = _each(fit.residuals)
+    return [
+        f"{in_words(skew, kurtosis)} (skewness {figure(skew)}, excess kurtosis {figure(kurtosis)}; 0 and 0 if normal)"
+        for skew, kurtosis in zip(skewness(residuals), excess_kurtosis(residuals), strict=True)
+    ]
+
+
+def _neighbours(fit: Fit) -> list[str]:
+    correlations = lag_one_correlation(_each(fit.residuals))
+    return [f"each residual has correlation {rho:.2f} with the one before it" for rho in correlations]
+
+
+def _unusual(fit: Fit, score: Array) -> list[str]:
+    shape = fit.residuals.shape
+    top = _each(np.broadcast_to(np.nan_to_num(score), shape)).argmax(-1, keepdims=True)
+    facts = (
+        fit.sample.rows,
+        studentised_residuals(fit.solution),
+        fit.hat / fit.hat.mean(-1, keepdims=True),
+        fit.cooks_distance,
+    )
+    return [
+        f"row {row} lies {abs(residual):.1f} SDs from the fit to the other rows, with {leverage:.1f} times "
+        f"the average leverage and Cook's distance {distance:.2f}"
+        for row, residual, leverage, distance in zip(
+            *(pick(_each(np.broadcast_to(values, shape)), top).ravel() for values in facts), strict=True
+        )
+    ]
+
+
+def _far_out(fit: Fit) -> Array:
+    return np.broadcast_to(fit.hat.max(-1) > 3 * fit.hat.mean(-1), fit.solution.rss.shape)
+
+
+CURVE = Symptom(CHECKS["reset"], "Residuals vs Fitted", "a bend in the smoother", _bend)
+SPREAD = Symptom(CHECKS["white"], "Scale-Location", "a smoother that is not level", _spread)
+SHAPE = Symptom(CHECKS["shapiro-wilk"], "Normal Q-Q", "points that leave the line", _shape)
+DEPENDENCE = Symptom(
+    CHECKS["durbin-watson"], "the panel under the data", "neighbours that resemble each other", _neighbours
+)
+OUTLIER = Symptom(
+    CHECKS["outlier"],
+    "Residuals vs Leverage",
+    "a point far above or below the rest",
+    lambda fit: _unusual(fit, np.abs(fit.standardised)),
+)
+INFLUENCE = Symptom(
+    CHECKS["outlier"],
+    "Residuals vs Leverage",
+    "a point near or past the dashed contours",
+    lambda fit: _unusual(fit, fit.cooks_distance),
+)
+LEVERAGE = Symptom(
+    CHECKS["outlier"],
+    "Residuals vs Leverage",
+    "a point alone at the far right",
+    lambda fit: _unusual(fit, fit.hat),
+    _far_out,
+)

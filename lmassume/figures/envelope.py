@@ -1,0 +1,45 @@
+"""The band that valid samples would give, drawn behind the first three panels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lmassume.figures.plot import Mark, Plot
+from lmassume.model.fit import Fit
+from lmassume.stats.arrays import Array, column
+from lmassume.stats.influence import standardised_residuals
+from lmassume.stats.least_squares import unchanged
+from lmassume.stats.lowess import lowess
+from lmassume.stats.resampling import central_range
+from lmassume.stats.shape import normal_scores
+
+SAMPLES = 199
+
+
+def _band(x: Array, curves: Array, scale: Array | float = 1.0) -> Mark:
+    low, high = central_range(curves, 0.95, axis=-2)
+    return Mark("band", x, scale * low, "truth", "95% of valid samples, pointwise", top=scale * high)
+
+
+def with_envelopes(panels: list[Plot], fit: Fit) -> list[Plot]:
+    """Simulates normal errors on this sample's own design."""
+    own = fit.solution.basis
+    basis = replace(
+        own, vectors=own.vectors[..., None, :, :], kept=own.kept[..., None, :], whiten=unchanged, intercept=False
+    )
+    valid = basis.solve(np.random.default_rng(0).standard_normal((SAMPLES, fit.sample.n)))
+    standardised = np.nan_to_num(standardised_residuals(valid))
+    curves = np.concatenate([valid.residuals, np.sqrt(np.abs(standardised))], axis=-2)
+    if curves.ndim < fit.fitted.ndim + 1:  # One design for every frame: smooth once, then stretch to each.
+        first, low, width = fit.fitted[0], fit.fitted.min(-1, keepdims=True), np.ptp(fit.fitted, axis=-1, keepdims=True)
+        places, heights = lowess((first - first.min()) / np.ptp(first), curves)
+        places = low + width * places
+    else:
+        places, heights = lowess(fit.fitted, curves)
+    bands = (
+        _band(places, heights[..., :SAMPLES, :], column(fit.solution.sigma)),
+        _band(normal_scores(fit.sample.n), np.sort(standardised)),
+        _band(places, heights[..., SAMPLES:, :]),
+    )
+    behind = [replace(plot, marks=(band, *plot.marks)) for band, plot in zip(bands, panels, strict=False)]
+    return [*behind, *panels[3:]]

@@ -1,0 +1,155 @@
+"""What happens over many samples, always beside the valid baseline."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmassume.figures.plot import Axis, Mark, Plot, Role, across, bars, joined, level_line, percent_axis, upright_line
+from lmassume.model.wording import level_percent
+from lmassume.stats.arrays import Array
+from lmassume.stats.shape import histogram, normal_density
+from lmassume.study.hundred import COUNT, Hundred
+from lmassume.study.monte_carlo import GRID, Study
+from lmassume.study.sweeps import Point, own_test
+
+BASELINE = "Valid model"
+
+
+def stacked_intervals(
+    found: Hundred, title: str, chosen: int | None = None, span: tuple[float, float] | None = None
+) -> Plot:
+    order, (centre, low, high), missed = np.arange(1.0, COUNT + 1), found.intervals, found.missed
+    marks = [
+        Mark("line", joined(low[~missed], high[~missed]), joined(order[~missed], order[~missed]), "fit", thin=True),
+        Mark("line", joined(low[missed], high[missed]), joined(order[missed], order[missed]), "flagged"),
+        Mark("crosses", centre[missed], order[missed], "flagged"),
+        upright_line(found.truth, role="truth", thin=False),
+    ]
+    if chosen is not None:
+        marks.append(Mark("points", centre, order, "fit", rows=order, flagged=np.array([chosen])))
+    hint = f"{missed.sum()} of {COUNT} miss the true slope (dashed); a cross marks each miss."
+    return Plot(title, Axis("Slope", span or (found.truth, found.truth)), Axis("Sample"), tuple(marks), hint=hint)
+
+
+def _steps(edges: Array, heights: Array) -> Mark:
+    return Mark("line", np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), "reference", BASELINE, thin=True)
+
+
+def sampling_distribution(study: Study, baseline: Study) -> Plot:
+    errors, valid = (each.scores["slope"] - each.true_slope for each in (study, baseline))
+    marks = [bars(*histogram(errors, 36), name="Actual slopes"), _steps(*histogram(valid, 24))]
+    if np.isfinite(claimed := study.measures["slope.se"].value):
+        x = across(np.array([-4, 4]) * claimed, 80)
+        marks.append(Mark("line", x, normal_density(x, 0, claimed), "fit", "What the SE implies"))
+    hint = "If all is well, the bars fill the curve."
+    return Plot(
+        "The slope's sampling distribution",
+        Axis("Estimated − true slope"),
+        Axis("Density", (0, 0)),
+        (*marks, upright_line(0, role="truth")),
+        hint=hint,
+    )
+
+
+def null_p_values(p_values: Array, valid: Array) -> Plot:
+    edges = np.linspace(0, 1, 21)
+    actual, flat = (100 * np.histogram(values, edges)[0] / len(values) for values in (p_values, valid))
+    marks = (bars(edges, actual), bars(edges[:2], actual[:1], "flagged", "False alarms"), _steps(edges, flat))
+    hint = "Testing the true slope. If all is well, every bar is near 5%."
+    return Plot(
+        "p-values when the null is true", Axis("p-value", (0, 1)), percent_axis("Samples", 0, 12), marks, hint=hint
+    )
+
+
+def _rate_along_x(hits: Array, role: Role, name: str, *, dashed: bool = False) -> tuple[Mark, Mark]:
+    """With a band of two Monte Carlo errors."""
+    rate = hits.mean(0)
+    margin = 2 * np.sqrt(rate * (1 - rate) / len(hits))
+    band = Mark("band", GRID, 100 * (rate - margin), role, top=100 * (rate + margin))
+    return band, Mark("line", GRID, 100 * rate, role, name, dashed=dashed, thin=role == "reference")
+
+
+def _coverage(title: str, hits: Array, valid: Array, level: float) -> Plot:
+    marks = (
+        level_line(100 * level),
+        *_rate_along_x(valid, "reference", BASELINE),
+        *_rate_along_x(hits, "fit", "This setup"),
+    )
+    hint = f"Promised: {level_percent(level)}. Shading is the Monte Carlo margin."
+    return Plot(title, Axis("x", (0, 50)), percent_axis("Caught", 100 * level - 15), marks, hint=hint)
+
+
+def along_x(study: Study, baseline: Study) -> list[Plot]:
+    found, valid, level, plots = study.scores, baseline.scores, study.setup.level, []
+    if "mean.hit" in found:
+        plots.append(_coverage("Intervals for the mean", found["mean.hit"], valid["mean.hit"], level))
+    if "below" in found:
+        hits, valid_hits = (~(each["below"] | each["above"]) for each in (found, valid))
+        tail = 50 * (1 - level)
+        marks = (
+            *_rate_along_x(valid["above"], "reference", BASELINE),
+            *_rate_along_x(found["above"], "fit", "Above the interval"),
+            *_rate_along_x(found["below"], "second", "Below the interval", dashed=True),
+        )
+        plots.append(_coverage("Prediction intervals", hits, valid_hits, level))
+        hint = f"Each tail should hold {tail:.3g}%."
+        plots.append(
+            Plot(
+                "Prediction misses by tail",
+                Axis("x", (0, 50)),
+                percent_axis("New points", 0, 3 * tail),
+                marks,
+                hint=hint,
+            )
+        )
+    return plots
+
+
+def _series(x: Array, shares: Sequence[float], role: Role, name: str, *, dashed: bool = False) -> tuple[Mark, Mark]:
+    y = 100 * np.array(shares)
+    return Mark("line", x, y, role, name, dashed=dashed), Mark("points", x, y, role)
+
+
+def detection_and_damage(points: Sequence[Point], by_size: bool) -> list[Plot]:
+    setups = [point.setup for point in points]
+    x = np.array([np.log(setup.n) if by_size else setup.severity for setup in setups])
+    axis = (
+        Axis("n", ticks=tuple(zip(x.tolist(), (str(setup.n) for setup in setups), strict=True)))
+        if by_size
+        else Axis("Severity")
+    )
+    level, measures = setups[0].level, [point.summary.measures for point in points]
+    fires = _series(x, [point.detected.value for point in points], "flagged", "")
+    covers = (
+        *_series(x, [found["slope.coverage"].value for found in measures], "fit", "Slope"),
+        *_series(x, [found["mean.coverage"].value for found in measures], "second", "Mean", dashed=True),
+    )
+    tails = [max(found[f"prediction.miss.{side}"].value for side in ("below", "above")) for found in measures]
+    predicts = (
+        *_series(x, [1 - point.worst_region for point in points], "fit", "Worst region of x"),
+        *_series(x, [2 * tail for tail in tails], "second", "Worse tail, doubled", dashed=True),
+    )
+    valid = "The thin line is what a valid model gives."
+    return [
+        Plot(
+            f"Detection: the {own_test(setups[0]).name} test",
+            axis,
+            percent_axis("Samples with p < 0.05"),
+            (level_line(5), *fires),
+            hint=valid,
+        ),
+        Plot(
+            "Damage: confidence intervals",
+            axis,
+            percent_axis("Caught", 100 * level - 15),
+            (level_line(100 * level), *covers),
+            hint=valid,
+        ),
+        Plot(
+            "Damage: prediction intervals",
+            axis,
+            percent_axis("Missed", 0, 115 - 100 * level),
+            (level_line(100 - 100 * level), *predicts),
+            hint=valid,
+        ),
+    ]

@@ -1,0 +1,47 @@
+"""Plots as bytes for the browser's player: a length, a JSON header, then every array as float32."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lmassume.figures.plot import Mark, Plot
+from lmassume.stats.arrays import Array
+
+
+class _Buffer:
+    def __init__(self) -> None:
+        self.parts: list[Array] = []
+        self.places: dict[int, list[float]] = {}
+        self.size = 0
+
+    def place(self, values: Array) -> list[float]:
+        """Start, frames, length and an offset to add back. An array that several marks share is sent once."""
+        if id(values) not in self.places:
+            # Counting from a nearby origin keeps the digits of values like timestamps.
+            first = float(values.flat[0]) if values.size else 0.0
+            origin = first if 1e4 < abs(first) < np.inf else 0.0
+            self.places[id(values)] = [self.size, len(values) if values.ndim > 1 else 1, values.shape[-1], origin]
+            self.parts.append(values - origin if origin else values)
+            self.size += values.size
+        return self.places[id(values)]
+
+    def describe(self, mark: Mark) -> dict[str, Any]:
+        style = {name: value for name, value in vars(mark).items() if not isinstance(value, np.ndarray) and value}
+        return style | {"arrays": {name: self.place(values) for name, values in mark.arrays().items()}}
+
+    def numbers(self) -> bytes:
+        with np.errstate(over="ignore"):
+            return np.concatenate([np.zeros(0), *self.parts], axis=None, dtype="<f4", casting="unsafe").tobytes()
+
+
+def pack(plots: Sequence[Plot], **extra: Any) -> bytes:
+    buffer = _Buffer()
+    described = [
+        vars(plot) | {"x": vars(plot.x), "y": vars(plot.y), "marks": [buffer.describe(mark) for mark in plot.marks]}
+        for plot in plots
+    ]
+    header = json.dumps({"plots": described, **extra}, separators=(",", ":"), allow_nan=False).encode()
+    header += b" " * (-len(header) % 4)
+    return len(header).to_bytes(4, "little") + header + buffer.numbers()

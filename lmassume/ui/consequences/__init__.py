@@ -1,0 +1,1 @@
+"""The Consequences page: one module for each of its views."""

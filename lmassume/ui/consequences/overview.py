@@ -1,0 +1,34 @@
+"""One table of what breaks what."""
+
+from dataclasses import replace
+from html import escape
+
+from lmassume.catalog.scenarios import every_kind
+from lmassume.study import link, verdicts
+from lmassume.study.setup import Setup
+from lmassume.ui.consequences.progress import simulate_each
+from lmassume.ui.text import badge, markup_table, say
+
+
+def show(setup: Setup) -> None:
+    common = replace(setup.baseline(), severity=setup.severity)
+    setups = [
+        replace(common, scenario=scenario.slug, kind=kind.slug)
+        for scenario, kind in every_kind()
+        if scenario.has_severity or kind is scenario.first
+    ]
+    say(
+        f"Every violation at severity {setup.severity:g} and n = {setup.n:,}, with the plain fit. Each cell opens its own figures."
+    )
+    rows = [
+        (
+            f"{escape(each.family.label)}: <b>{escape(each.population.label)}</b>",
+            *(
+                f'<a href="consequences?{escape(link.to_text(link.to_query(each)))}">{badge(verdict.word)} '
+                f"<small>{escape(verdict.evidence)}</small></a>"
+                for verdict in found.verdicts
+            ),
+        )
+        for each, found in zip(setups, simulate_each(verdicts.summary, setups), strict=True)
+    ]
+    markup_table(["Violation", *verdicts.GOALS], rows)

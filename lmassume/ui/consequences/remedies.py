@@ -1,0 +1,85 @@
+"""A remedy on the sample on show, and a scoreboard of remedies on the same draws."""
+
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+
+from lmassume.errors import InputError
+from lmassume.figures.panels import four_panels
+from lmassume.study import verdicts
+from lmassume.study.setup import Setup
+from lmassume.study.verdicts import BREAKS, STRAINED, Summary
+from lmassume.ui import plots
+from lmassume.ui.consequences.damage import with_error
+from lmassume.ui.consequences.progress import simulate_each
+from lmassume.ui.text import badge, markup_table, notify, say
+
+_COLUMNS = (
+    ("slope.bias", "slope.sd"),
+    ("slope.coverage", "slope.width", "mean.coverage"),
+    ("prediction.coverage", "prediction.width"),
+)
+_NAMES = {
+    "slope.bias": "bias", "slope.sd": "SD", "slope.coverage": "slope caught", "slope.width": "width",
+    "mean.coverage": "mean caught", "prediction.coverage": "caught", "prediction.width": "width",
+}  # fmt: skip
+
+
+def _before_and_after(setup: Setup) -> None:
+    if not setup.cure:
+        say("Pick a remedy above to see this sample's panels before and after it.")
+        return
+    try:
+        fits = {"Before": replace(setup, remedy="").fit(), "After": setup.fit()}
+    except InputError as error:
+        notify([str(error)])
+        return
+    say(setup.cure.does)
+    scene = [
+        replace(plot, title=f"{when}: {plot.title}", checks="", hint="")
+        for when, fit in fits.items()
+        for plot in four_panels(fit)
+    ]
+    plots.show(plots.packed(scene, columns=4, height=180), "before and after")
+    if fits["After"].model.uncertainty or fits["After"].model.quantile_prediction:
+        say("The panels are the same: this remedy keeps the line and changes only the intervals.", quiet=True)
+
+
+def _summary_or_reason(setup: Setup) -> Summary | str:
+    try:
+        return verdicts.summary(setup)
+    except InputError as error:
+        return str(error)
+
+
+def _row(setup: Setup, found: Summary | str) -> list[str]:
+    name = f"<b>{escape(setup.cure.label if setup.cure else 'No remedy')}</b>"
+    if isinstance(found, str):
+        return [name, "–", "–", "–", f"Cannot apply. {escape(found)}"]
+    cells = [
+        "<br>".join(
+            [
+                badge(verdict.word),
+                *(
+                    f"<small>{_NAMES[key]} {with_error(key, found.measures[key])}</small>"
+                    for key in keys
+                    if key in found.measures
+                ),
+            ]
+        )
+        for verdict, keys in zip(found.verdicts, _COLUMNS, strict=True)
+    ]
+    failed = [verdict.evidence for verdict in found.verdicts if verdict.word in {STRAINED, BREAKS}]
+    why = (setup.cure.limit if failed else setup.cure.does) if setup.cure else setup.population.why * setup.is_faulty
+    return [name, *cells, f"{escape(why)}<br><small>{escape(failed[-1] if failed else '')}</small>"]
+
+
+def show(setup: Setup) -> None:
+    _before_and_after(setup)
+    st.subheader("Scoreboard")
+    say("Every remedy faces the same simulated samples. Some are here because they tempt, and fail.")
+    setups = [replace(setup, remedy=slug) for slug in dict.fromkeys(["", setup.remedy, *setup.population.remedies])]
+    rows = map(_row, setups, simulate_each(_summary_or_reason, setups))
+    markup_table(["Remedy", *verdicts.GOALS, "Why"], rows)
+    say("Slower remedies get the first 500 or more of those samples; ± gives two Monte Carlo errors.", quiet=True)

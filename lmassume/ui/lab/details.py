@@ -1,0 +1,37 @@
+"""The tables, data and code under the Lab."""
+
+import streamlit as st
+
+from lmassume.errors import InputError
+from lmassume.library.fitting import FittedModel, fit_quietly, remedy_quietly
+from lmassume.library.simulation import sample_table
+from lmassume.study.setup import Setup
+from lmassume.ui import choices, model_views
+from lmassume.ui.text import notify
+
+
+def _model(setup: Setup) -> FittedModel:
+    table = sample_table(setup).set_axis(range(1, setup.n + 1)).drop(index=list(setup.omit))
+    model = fit_quietly(f"y ~ {' + '.join(setup.population.process.predictors)}", table)
+    if setup.cure is None or setup.cure.redesign:
+        return model
+    column = "group" if setup.cure.needs_groups else "hidden"
+    try:
+        return remedy_quietly(model, setup.remedy, column if column in table else None)
+    except InputError as error:
+        notify([f"{error} The plain fit is shown."])
+        return model
+
+
+def show_details(setup: Setup) -> None:
+    model = _model(setup)
+    view = choices.buttons(
+        "Details", {"fit": "Coefficients and tests", "rows": "Every row", "code": "CSV and code"}, "lab detail"
+    )
+    if view == "fit":
+        model_views.show_tables(model, setup.level)
+    elif view == "rows":
+        model_views.show_rows(model)
+    else:
+        model_views.show_code(model, f"sample-{setup.seed}.csv", "Download the sample as CSV")
+    st.space("small")

@@ -1,0 +1,40 @@
+"""The setup that a visitor carries from page to page, kept in step with the address bar."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from lmassume.paths import APP_ROOT
+from lmassume.study import link
+from lmassume.study.setup import Setup
+
+
+def page_file(path: str) -> str:
+    return str(APP_ROOT / "pages" / f"{path.replace('-', '_')}.py")
+
+
+def link_to(path: str, label: str, setup: Setup, **more: str) -> None:
+    """Opens another page at this setup, without a reload."""
+    st.page_link(page_file(path), label=f":blue[{label} →]", query_params=link.to_query(setup) | more)
+
+
+def current() -> Setup:
+    setup: Setup = st.session_state.get("setup", Setup())
+    return setup
+
+
+def remember(setup: Setup) -> None:
+    st.session_state["setup"] = setup
+
+
+def arriving_query() -> dict[str, str]:
+    """The address bar's query if it is not the one last written: a link was opened, or Back was pressed."""
+    query = st.query_params.to_dict()
+    return query if query != st.session_state.get("written query") else {}
+
+
+def write_query(query: Mapping[str, str]) -> None:
+    """All keys at once, so that Back has one step to undo."""
+    st.session_state["written query"] = dict(query)
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)

@@ -1,0 +1,302 @@
+/** Paints one plot on a canvas. */
+import { needed, settle, ticks } from "./axes.js";
+
+/**
+ * @typedef {import("./scene.js").Mark} Mark
+ * @typedef {{colours: Record<string, string>, text: string, background: string, font: string, size: number}} Theme
+ */
+
+export class PlotCanvas {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d");
+    this.size = [0, 0];
+    /** @type {{x?: number[], y?: number[]}} */
+    this.range = {};
+    this.frozen = false;
+  }
+
+  /** @param {number} x */
+  toX(x) {
+    return this.left + ((x - this.range.x[0]) / (this.range.x[1] - this.range.x[0])) * (this.right - this.left);
+  }
+
+  /** @param {number} y */
+  toY(y) {
+    return this.bottom - ((y - this.range.y[0]) / (this.range.y[1] - this.range.y[0])) * (this.bottom - this.top);
+  }
+
+  /**
+   * The data coordinates under a pointer, kept within the axes.
+   * @param {number} left
+   * @param {number} top
+   * @returns {number[]}
+   */
+  toData(left, top) {
+    const along = (/** @type {number[]} */ [low, high], /** @type {number} */ share) =>
+      low + (high - low) * Math.min(1, Math.max(0, share));
+    return [
+      along(this.range.x, (left - this.left) / (this.right - this.left)),
+      along(this.range.y, (this.bottom - top) / (this.bottom - this.top)),
+    ];
+  }
+
+  /**
+   * @param {import("./scene.js").Plot} plot
+   * @param {Theme} theme
+   * @param {number | null} marked The row under the pointer.
+   */
+  paint(plot, theme, marked) {
+    const { canvas, context } = this;
+    const [width, height] = this.size;
+    if (!width || !height) return;
+    for (const side of ["x", "y"]) {
+      if (plot[side].title !== this.plot?.[side].title) delete this.range[side];
+      if (!this.frozen) this.range[side] = settle(this.range[side], needed(plot, side), plot[side].span);
+    }
+    Object.assign(this, { plot, theme });
+    const [across, down] = this.size.map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    context.setTransform(across / width, 0, 0, down / height, 0, 0);
+    context.clearRect(0, 0, width, height);
+    context.font = `${theme.size}px ${theme.font}`;
+    this.paintAxes();
+    context.save();
+    context.beginPath();
+    context.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
+    context.clip();
+    for (const mark of plot.marks) {
+      this.style(mark);
+      this[mark.shape](mark);
+    }
+    context.restore();
+    this.paintLabels(marked);
+    this.paintLegend();
+  }
+
+  paintAxes() {
+    const { context, plot, theme } = this;
+    const [width, height] = this.size;
+    const unit = theme.size;
+    Object.assign(this, { top: 2, right: width - 2, bottom: height - (plot.x.title ? 2.7 : 1.5) * unit });
+    const yTicks = ticks(plot.y, this.range.y, this.bottom / (3.2 * unit));
+    const widest = Math.max(1.6 * unit, ...yTicks.map(([, label]) => context.measureText(label).width));
+    this.left = Math.round((plot.y.title ? 1.5 * unit : 0) + widest + 6);
+    const longest = Math.max(...ticks(plot.x, this.range.x, 5).map(([, label]) => label.length), 5);
+    const xTicks = ticks(plot.x, this.range.x, (this.right - this.left) / (0.85 * longest * unit));
+    const [across, down] = [this.right - this.left, this.bottom - this.top];
+
+    context.fillStyle = context.strokeStyle = theme.text;
+    context.globalAlpha = 0.08;
+    for (const [place] of xTicks) context.fillRect(Math.round(this.toX(place)), this.top, 1, down);
+    for (const [place] of yTicks) context.fillRect(this.left, Math.round(this.toY(place)), across, 1);
+    context.globalAlpha = 0.35;
+    context.fillRect(this.left - 1, this.top, 1, down);
+    context.fillRect(this.left - 1, Math.round(this.bottom), across + 1, 1);
+
+    context.globalAlpha = 0.85;
+    context.textBaseline = "middle";
+    context.textAlign = "right";
+    for (const [place, label] of yTicks) context.fillText(label, this.left - 5, Math.max(unit / 2, this.toY(place)));
+    context.textAlign = "center";
+    for (const [place, label] of xTicks) {
+      const half = Math.min(context.measureText(label).width, across / xTicks.length) / 2;
+      context.fillText(label, Math.min(this.toX(place), width - half), this.bottom + 0.85 * unit, 2 * half + 1);
+    }
+    context.fillText(plot.x.title, this.left + across / 2, height - 0.65 * unit, across);
+    context.save();
+    context.rotate(-Math.PI / 2);
+    context.fillText(plot.y.title, -height / 2 + (down > 14 * unit ? unit : 0), 0.7 * unit, height);
+    context.restore();
+  }
+
+  /** @param {Mark} mark */
+  style(mark) {
+    const { context, theme } = this;
+    const scale = theme.size / 13;
+    context.fillStyle = context.strokeStyle = theme.colours[mark.role];
+    context.lineWidth = (mark.thin ? 1.1 : 2.2) * scale;
+    context.lineJoin = "bevel";
+    context.globalAlpha = mark.thin && mark.role === "data" ? 0.45 : 1;
+    context.setLineDash(mark.dashed ? [6 * scale, 4 * scale] : []);
+  }
+
+  /** @param {Mark} mark */
+  points(mark) {
+    const { context, theme } = this;
+    const count = mark.x.length;
+    const radius = (count > 1200 ? 1.6 : count > 400 ? 2 : count > 60 ? 2.5 : 3.6) * (theme.size / 13);
+    context.globalAlpha = count > 1200 ? 0.4 : count > 60 ? 0.62 : 0.85;
+    // One path for each point: the browser has a fast case for a lone circle.
+    for (let i = 0; i < count; i++) {
+      context.beginPath();
+      context.arc(this.toX(mark.x[i]), this.toY(mark.y[i]), radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+
+  /** @param {Mark} mark */
+  crosses(mark) {
+    mark.x.forEach((x, i) => this.cross(this.toX(x), this.toY(mark.y[i])));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  cross(x, y) {
+    const arm = this.theme.size / 3;
+    this.context.stroke(new Path2D(`M${x - arm} ${y - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}`));
+  }
+
+  /** @param {Mark} mark */
+  stems(mark) {
+    const base = this.toY(0);
+    this.context.globalAlpha = 0.5;
+    mark.x.forEach((x, i) => this.context.fillRect(this.toX(x) - 0.5, base, 1, this.toY(mark.y[i]) - base));
+  }
+
+  /** @param {Mark} mark */
+  line(mark) {
+    const { context } = this;
+    const near = (/** @type {number} */ value, /** @type {number} */ far) =>
+      Number.isFinite(value) ? value : Math.min(far, Math.max(0, value));
+    let [previous, labelled] = [null, null];
+    context.beginPath();
+    for (let i = 0; i < mark.x.length; i++) {
+      const place = [near(this.toX(mark.x[i]), this.right), near(this.toY(mark.y[i]), this.bottom)];
+      const [x, y] = place;
+      if (Number.isNaN(x + y)) {
+        previous = null;
+        continue;
+      }
+      // Dashing a stretch that is far out of view is slow, and shows nothing.
+      const unseen = previous && (Math.max(y, previous[1]) < 0 || Math.min(y, previous[1]) > this.bottom || Math.min(x, previous[0]) > this.right);
+      if (previous && !unseen) context.lineTo(x, y);
+      else context.moveTo(x, y);
+      if (this.left <= x && x <= this.right && this.top + this.theme.size <= y && y <= this.bottom) labelled = place;
+      previous = place;
+    }
+    context.stroke();
+    if (!mark.labels || !labelled) return;
+    context.textAlign = "right";
+    context.fillText(mark.labels[0], labelled[0] - 3, labelled[1] - 0.6 * this.theme.size);
+  }
+
+  /** @param {Mark} mark */
+  band(mark) {
+    const { context } = this;
+    const height = (/** @type {number} */ y) => Math.min(1e4, Math.max(-1e4, this.toY(y)));
+    context.beginPath();
+    for (let start = 0, end = 0; start < mark.x.length; start = ++end) {
+      while (end < mark.x.length && !Number.isNaN(mark.x[end] + mark.y[end])) end++;
+      context.moveTo(this.toX(mark.x[start]), height(mark.y[start]));
+      for (let i = start; i < end; i++) context.lineTo(this.toX(mark.x[i]), height(mark.top[i]));
+      for (let i = end - 1; i >= start; i--) context.lineTo(this.toX(mark.x[i]), height(mark.y[i]));
+    }
+    context.globalAlpha = 0.24;
+    context.fill();
+    context.globalAlpha = 0.5;
+    context.lineWidth = 0.75;
+    context.stroke();
+  }
+
+  /** @param {Mark} mark */
+  text(mark) {
+    const { context } = this;
+    context.textAlign = "center";
+    mark.labels.forEach((label, i) => {
+      const half = context.measureText(label).width / 2;
+      const x = Math.max(this.left + half, Math.min(this.right - half, this.toX(mark.x[i])));
+      context.fillText(label, x, this.toY(mark.y[i]));
+    });
+  }
+
+  /** @param {number | null} marked */
+  paintLabels(marked) {
+    const taken = [];
+    for (const mark of this.plot.marks) {
+      if (!mark.rows) continue;
+      for (const i of mark.flagged ?? []) taken.push([this.toX(mark.x[i]), this.toY(mark.y[i]), 0.33 * this.theme.size]);
+      const position = marked === null ? -1 : mark.rows.indexOf(marked);
+      if (position >= 0) this.ring(mark, position, this.theme.text, 0.55, taken);
+      for (const i of mark.flagged ?? []) if (i !== position) this.ring(mark, i, this.theme.colours.flagged, 0.33, taken);
+    }
+  }
+
+  /**
+   * Circles a point and writes its row on the first side that is free.
+   * @param {Mark} mark
+   * @param {number} i
+   * @param {string} colour
+   * @param {number} radius In text heights.
+   * @param {number[][]} taken
+   */
+  ring(mark, i, colour, radius, taken) {
+    const { context, theme } = this;
+    const [x, y, unit] = [this.toX(mark.x[i]), this.toY(mark.y[i]), theme.size];
+    if (!Number.isFinite(x + y)) return;
+    Object.assign(context, { globalAlpha: 1, strokeStyle: colour, lineWidth: radius * 4.5, textAlign: "center" });
+    context.setLineDash([]);
+    context.beginPath();
+    context.arc(x, y, radius * unit, 0, 2 * Math.PI);
+    context.stroke();
+    const label = String(Math.round(mark.rows[i]));
+    const half = context.measureText(label).width / 2;
+    const gap = half + radius * unit + 3;
+    const sides = [[x + gap, y], [x - gap, y], [x, y - 1.1 * unit], [x, y + 1.1 * unit]];
+    const free = sides.find(([left, top]) => left + half < this.right && left - half > this.left && top > unit / 2 &&
+      taken.every(([a, b, other]) => Math.abs(a - left) > half + other || Math.abs(b - top) > 0.9 * unit));
+    const [left, top] = free ?? sides[3];
+    taken.push([left, top, half]);
+    Object.assign(context, { strokeStyle: theme.background, fillStyle: colour, lineWidth: 3, lineJoin: "round" });
+    context.strokeText(label, left, top);
+    context.fillText(label, left, top);
+  }
+
+  /** In the corner that hides the fewest points. */
+  paintLegend() {
+    const { context, theme } = this;
+    const named = this.plot.marks.filter((mark) => mark.name);
+    if (!named.length) return;
+    const unit = theme.size;
+    const width = 2.3 * unit + Math.max(...named.map((mark) => context.measureText(mark.name).width));
+    const height = 1.15 * unit * named.length + 2;
+    const corners = [this.top, this.bottom - height - 2].flatMap((top) => [[this.left + 3, top], [this.right - width, top]]);
+    const hidden = corners.map(([left, top]) => this.plot.marks.reduce((count, mark) => count + (mark.stretches ? mark.x : []).filter((x, i) => {
+      const [across, down] = [this.toX(x) - left, this.toY((mark.top ?? mark.y)[i]) - top];
+      return across > -4 && across < width + 4 && down > -4 && down < height + 4;
+    }).length, 0));
+    if (!(hidden[this.corner] <= Math.min(...hidden))) this.corner = hidden.indexOf(Math.min(...hidden));
+    const [left, top] = corners[this.corner];
+    named.forEach((mark, row) => {
+      const y = top + 1.15 * unit * (row + 0.6);
+      this.style(mark);
+      if (mark.shape === "line") context.stroke(new Path2D(`M${left} ${y}h${1.6 * unit}`));
+      else if (mark.shape === "crosses") this.cross(left + 0.8 * unit, y);
+      else if (mark.shape === "points") context.fill(new Path2D(`M${left + 0.55 * unit} ${y}a3.5 3.5 0 1 0 0 -0.1`));
+      else Object.assign(context, { globalAlpha: 0.35 }).fillRect(left, y - 0.35 * unit, 1.6 * unit, 0.7 * unit);
+      Object.assign(context, { globalAlpha: 0.9, fillStyle: theme.text, textAlign: "left" });
+      context.fillText(mark.name, left + 2 * unit, y);
+    });
+    context.setLineDash([]);
+  }
+
+  /**
+   * @param {number} left
+   * @param {number} top
+   * @param {number} reach In pixels.
+   * @returns {number | null} The row of the nearest point.
+   */
+  rowAt(left, top, reach) {
+    let [best, row] = [reach, null];
+    for (const mark of this.plot?.marks ?? []) {
+      for (let i = 0; i < (mark.rows?.length ?? 0); i++) {
+        const distance = Math.hypot(this.toX(mark.x[i]) - left, this.toY(mark.y[i]) - top);
+        if (distance < best) [best, row] = [distance, mark.rows[i]];
+      }
+    }
+    return row;
+  }
+}

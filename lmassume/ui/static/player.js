@@ -1,0 +1,161 @@
+/** A grid of linked plots: pointing at a row in one marks it in all. */
+import { PlotCanvas } from "./canvas.js";
+import { element, setText } from "./dom.js";
+import { plotsIn } from "./scene.js";
+
+/**
+ * @param {import("./scene.js").Plot} plot
+ * @returns {string} What a screen reader says in place of the picture.
+ */
+function describe(plot) {
+  const points = plot.marks.find((mark) => mark.shape === "points");
+  const names = plot.marks.filter((mark) => mark.name).map((mark) => mark.name);
+  const extreme = Array.from(points?.flagged ?? [], (i) => `row ${points.rows[i]} at ${points.y[i].toPrecision(2)}`);
+  return [
+    `${plot.title}: ${plot.y.title || "a plot"} against ${plot.x.title || "position"}.`,
+    points ? `${points.x.length} points.` : "",
+    names.length ? `It shows: ${names.join("; ")}.` : "",
+    extreme.length ? `Most extreme: ${extreme.join(", ")}.` : "",
+  ].filter(Boolean).join(" ");
+}
+
+export class Player {
+  /**
+   * @param {HTMLElement} grid
+   * @param {Record<string, string[]>} palette
+   * @param {{pick?: (row: number) => void, pickPlot?: (index: number) => void, reach?: number,
+   *   drag?: (row: number, x: number, y: number, done: boolean) => void}} [handlers] Only the first plot drags.
+   */
+  constructor(grid, palette, handlers = {}) {
+    Object.assign(this, { grid, palette, handlers, cells: [], plots: [], marked: null, held: null });
+    this.observer = new ResizeObserver((entries) => {
+      for (const { target, contentRect } of entries) {
+        const cell = this.cells.find(({ view }) => view.canvas === target);
+        if (cell) cell.view.size = [contentRect.width, contentRect.height];
+      }
+      this.restyle();
+    });
+  }
+
+  /** Reads the page's colours and type size again. */
+  restyle() {
+    const style = getComputedStyle(this.grid);
+    const dark = Number(style.color.match(/\d+/g)[1]) > 128;
+    this.theme = {
+      colours: Object.fromEntries(Object.entries(this.palette).map(([role, pair]) => [role, pair[Number(dark)]])),
+      text: style.color,
+      background: style.getPropertyValue("--st-background-color"),
+      font: style.fontFamily,
+      size: parseFloat(style.fontSize),
+    };
+    this.paint();
+  }
+
+  /**
+   * @param {import("./scene.js").Scene} scene
+   * @param {number} frame
+   */
+  show(scene, frame) {
+    this.plots = plotsIn(scene, frame);
+    while (this.cells.length > this.plots.length) this.cells.pop().figure.remove();
+    this.plots.forEach((plot, index) => {
+      const cell = (this.cells[index] ??= this.addCell(index));
+      setText(cell.title, plot.title);
+      setText(cell.checks, plot.checks);
+      setText(cell.hint, plot.hint);
+      cell.view.canvas.setAttribute("aria-label", describe(plot));
+    });
+    this.paint();
+  }
+
+  /** Lets the axes fit the next scene afresh. */
+  resetAxes() {
+    for (const { view } of this.cells) view.range = {};
+  }
+
+  paint() {
+    if (!this.theme) return;
+    if (this.held?.place) this.moveHeld();
+    this.plots.forEach((plot, index) => this.cells[index].view.paint(plot, this.theme, this.marked));
+  }
+
+  /** The dragged point follows the pointer at once; the fit follows when Python answers. */
+  moveHeld() {
+    for (const mark of this.plots[0].marks) {
+      const position = mark.rows?.indexOf(this.held.row) ?? -1;
+      if (position < 0) continue;
+      [mark.x, mark.y] = [mark.x.slice(), mark.y.slice()];
+      [mark.x[position], mark.y[position]] = this.held.place;
+    }
+  }
+
+  /** @param {number | null} row */
+  mark(row) {
+    if (row === this.marked) return;
+    this.marked = row;
+    this.grid.dataset.marked = row ?? "";
+    this.paint();
+  }
+
+  /** @param {number} index */
+  addCell(index) {
+    const canvas = element("canvas", { role: "img" });
+    const [title, checks, hint] = [element("b"), element("span"), element("p")];
+    const caption = element("figcaption", {}, title, checks);
+    const figure = element("figure", {}, caption, element("div", {}, canvas), hint);
+    const view = new PlotCanvas(canvas);
+    this.listen(view, index);
+    this.grid.append(figure);
+    this.observer.observe(canvas);
+    return { figure, caption, title, checks, hint, view };
+  }
+
+  /**
+   * @param {PlotCanvas} view
+   * @param {number} index
+   */
+  listen(view, index) {
+    const { canvas } = view;
+    const rowUnder = (/** @type {PointerEvent} */ event) =>
+      view.rowAt(event.offsetX, event.offsetY, this.handlers.reach ?? (event.pointerType === "mouse" ? 10 : 22));
+    const release = () => {
+      const { held } = this;
+      this.held = null;
+      view.frozen = false;
+      if (held?.place) this.handlers.drag(held.row, ...held.place, true);
+      return held;
+    };
+    canvas.addEventListener("pointerdown", (event) => {
+      const row = rowUnder(event);
+      if (event.button) return;
+      // A finger's first tap only marks the point, as hovering does.
+      if (row !== null) this.held = { row, start: [event.offsetX, event.offsetY], armed: row === this.marked };
+      this.mark(row);
+      canvas.setPointerCapture(event.pointerId);
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      const { held } = this;
+      if (!held) {
+        this.mark(rowUnder(event));
+        canvas.classList.toggle("on-point", this.marked !== null && Boolean(this.handlers.pick));
+      } else if (index === 0 && this.handlers.drag) {
+        if (!held.place && Math.hypot(event.offsetX - held.start[0], event.offsetY - held.start[1]) < 4) return;
+        view.frozen = true;
+        held.place = view.toData(event.offsetX, event.offsetY);
+        this.paint();
+        this.handlers.drag(held.row, ...held.place, false);
+      }
+    });
+    canvas.addEventListener("pointerup", () => {
+      const held = release();
+      if (held?.armed && !held.place) this.handlers.pick?.(Math.round(held.row));
+      if (!held?.place) this.handlers.pickPlot?.(index);
+    });
+    canvas.addEventListener("pointercancel", release);
+    canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.mark(null));
+  }
+
+  close() {
+    this.observer.disconnect();
+  }
+}

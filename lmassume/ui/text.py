@@ -1,0 +1,57 @@
+"""Words on a page. Everything is escaped, so a column's name is never read as Markdown or HTML."""
+
+from collections.abc import Iterable
+from html import escape
+
+import streamlit as st
+
+from lmassume.study import reading, verdicts
+from lmassume.study.verdicts import Verdict
+
+# A sign and a colour for each judgement, so that colour is never the only cue.
+TONES = {
+    verdicts.HOLDS: ("✓", "good"),
+    verdicts.WIDE: ("↔", "wide"),
+    verdicts.STRAINED: ("!", "warn"),
+    verdicts.BREAKS: ("✗", "bad"),
+    verdicts.UNSCORED: ("–", "plain"),
+    reading.PROBLEM: ("!", "warn"),
+    reading.SLIGHT: ("~", "wide"),
+    reading.QUIET: ("○", "plain"),
+    reading.UNKNOWN: ("?", "plain"),
+    "pending": ("…", "plain"),
+    "right": ("✓", "good"),
+    "not quite": ("✗", "bad"),
+}
+
+
+def say(text: str, *, quiet: bool = False) -> None:
+    st.html(f'<p class="said{" quiet" * quiet}">{escape(text)}</p>')
+
+
+def notify(texts: Iterable[str], tone: str = "warn") -> None:
+    if lines := "<br>".join(map(escape, texts)):
+        st.html(f'<p class="said notice" role="status" data-tone="{tone}">{lines}</p>')
+
+
+def badge(word: str) -> str:
+    sign, tone = TONES[word]
+    return f'<span class="word" data-tone="{tone}">{sign} {escape(word)}</span>'
+
+
+def card(title: str, word: str, *paragraphs: str) -> str:
+    body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs if paragraph)
+    return f'<div class="card" data-tone="{TONES[word][1]}"><div><b>{escape(title)}</b>{badge(word)}</div>{body}</div>'
+
+
+def show_verdicts(found: Iterable[Verdict]) -> None:
+    st.html(f'<div class="cards">{"".join(card(each.goal, each.word, each.evidence) for each in found)}</div>')
+
+
+def markup_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    """For cells that are already HTML."""
+    head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    st.html(
+        f'<div class="table-frame" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    )

@@ -1,0 +1,30 @@
+"""How bad is it over many samples, and which remedy helps?"""
+
+import streamlit as st
+
+from lmassume.errors import InputError
+from lmassume.study import link
+from lmassume.study.setup import Setup
+from lmassume.ui import choices, session
+from lmassume.ui.consequences import damage, detection, overview, remedies
+from lmassume.ui.setup_controls import adopt_link, setup_controls
+from lmassume.ui.text import notify
+
+VIEWS = {
+    "damage": ("The damage", damage.show),
+    "detection": ("Detection against damage", detection.show),
+    "remedies": ("Remedies", remedies.show),
+    "overview": ("What breaks what", overview.show),
+}
+
+st.title("How bad is it, and what helps?")
+st.session_state.setdefault("setup", Setup("heteroscedastic", severity=1.0))
+if query := adopt_link():
+    st.session_state["consequences view"] = query.get("view")
+setup = setup_controls()
+view = choices.buttons("View", {slug: label for slug, (label, _) in VIEWS.items()}, "consequences view")
+session.write_query(link.to_query(setup) | ({} if view == "damage" else {"view": view}))
+try:
+    VIEWS[view][1](setup)
+except InputError as error:
+    notify([str(error)])
