@@ -79,7 +79,10 @@ def _breusch_pagan(fit: Fit) -> tuple[Outcome, str, str]:
 
 
 def _durbin_watson(fit: Fit) -> tuple[Outcome, str, str]:
-    remark = "Against positive correlation, in the rows' own order; it means something only if that is the order of collection."
+    remark = (
+        "Against positive correlation, in the rows' own order; it means something only if that is the order of "
+        "collection."
+    )
     return durbin_watson(fit.solution), "lmtest::dwtest(m)", remark
 
 

@@ -40,7 +40,10 @@ _new_mean = partial(Remedy, target=MEAN, keeps_slope=False)
 _BENT = "Which predictor"
 _ONE_SHAPE = "It straightens one shape of curve only, and the slope is no longer per unit of x."
 _NEW_SCALE = "It changes the mean and the spread together, so mending one can break the other."
-_ERRORS_ONLY = "It changes the standard errors alone, and assumes a correct mean and independent, representative rows."
+_ERRORS_ONLY = (
+    "It changes the standard errors alone, so prediction intervals stay as they were. "
+    "It assumes a correct mean and independent, representative rows."
+)
 _RESAMPLED = "result <- coef(m)  # lmassume resamples for the intervals, so those would match R's only roughly"
 
 REMEDIES = {
@@ -151,7 +154,7 @@ REMEDIES = {
             VARIANCE,
             resampling(pairs_bootstrap),
             "Refits on rows drawn again with replacement, and reads the interval off those slopes.",
-            "It is a large-sample method that treats rows as independent and representative.",
+            "It is a large-sample method that treats rows as independent, and it leaves predictions as they were.",
             _RESAMPLED,
             cost=150,
         ),
@@ -273,7 +276,8 @@ REMEDIES = {
             POINTS,
             refitting(estimators.bisquare),
             "Gives less weight to rows far from the line, and none to those very far.",
-            "It describes the bulk of the data: its intervals ignore real tails, and a lone far-out x can still capture it.",
+            "It describes the bulk of the data: its intervals ignore real tails, and a lone far-out x can still "
+            "capture it.",
             "X <- model.matrix(m)[, !is.na(coef(m)), drop = FALSE]\ny <- model.response(model.frame(m))\n"
             "start <- MASS::rlm(X, y, maxit = 50)\n"
             "result <- coef(summary(MASS::rlm(X, y, psi = MASS::psi.bisquare, init = coef(start), maxit = 50)))",
@@ -284,7 +288,8 @@ REMEDIES = {
             "Leave out the most influential point",
             POINTS,
             setting(prepare=repairs.without_most_influential),
-            "Refits without the row of largest Cook's distance. That needs a reason from outside the data, such as a recording error.",
+            "Refits without the row of largest Cook's distance. That needs a reason from outside the data, such as a "
+            "recording error.",
             "Deleting a row only because it is extreme makes the intervals too narrow.",
             "worst <- which.max(cooks.distance(m))\nm <- update(m, data = d[-worst, ])\nresult <- coef(summary(m))",
             cost=3,

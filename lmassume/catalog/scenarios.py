@@ -245,7 +245,8 @@ _HIDDEN = _kinds(
         "Confounder",
         "People who exercise more also eat better, and diet was not recorded.",
         make.CONFOUNDED,
-        "No panel can show this. x gets the credit for a hidden cause that moves with it: the line predicts well, but its slope is not x's effect.",
+        "No panel can show this. x gets the credit for a hidden cause that moves with it: the line predicts well, "
+        "but its slope is not x's effect.",
         panel="against-x",
         remedies=("add-predictor", "hc3", "robust"),
     ),
@@ -254,7 +255,8 @@ _HIDDEN = _kinds(
         "Selection",
         "Weaker students drop out before the exam, above all those who studied least.",
         make.shaped(make.selected, fault_persists=False),
-        "The panels may hint at skew or uneven spread, but cannot say that cases are missing. No refit brings them back: it takes a random sample.",
+        "The panels may hint at skew or uneven spread, but cannot say that cases are missing. No refit brings them "
+        "back: it takes a random sample.",
         remedies=("hc3", "wls", "robust", "pairs-bootstrap"),
     ),
     Kind(
@@ -262,7 +264,8 @@ _HIDDEN = _kinds(
         "Offset",
         "The scale was never zeroed, so every weight reads too high.",
         make.OFFSET,
-        "No panel can show this. The intercept soaks up the shift, so residuals average zero though the errors do not. It takes a calibrated instrument.",
+        "No panel can show this. The intercept soaks up the shift, so residuals average zero though the errors do "
+        "not. It takes a calibrated instrument.",
         remedies=("hc3", "robust"),
     ),
 )
@@ -272,14 +275,16 @@ _TWO_PREDICTORS = _kinds(
         "Collinear",
         "Left and right leg length both predict height, and are nearly the same number.",
         make.COLLINEAR,
-        "No assumption is broken, and the panels are clean. The intervals stay honest, but grow wide: the data cannot tell the two slopes apart.",
+        "No assumption is broken, and the panels are clean. The intervals stay honest, but grow wide: the data "
+        "cannot tell the two slopes apart.",
     ),
     Kind(
         "interaction",
         "Interaction",
         "Training helps one group more than the other, but the model gives both one slope.",
         make.interacting(lambda draws: np.sign(draws.w)),
-        "One shared slope is wrong for each group. The misfit crosses over in the middle, and looks like uneven spread.",
+        "One shared slope is wrong for each group. The misfit crosses over in the middle, and looks like uneven "
+        "spread.",
         symptoms.SPREAD,
         "against-x",
         ("interaction", "hc3"),

@@ -73,22 +73,23 @@ def _traces(mark: Mark, x_range: list[float], y_range: list[float]) -> list[dict
         "width": 1 if mark.thin or mark.shape != "line" else 2,
         "dash": "dash" if mark.dashed else "solid",
     }
-    x, y, found = mark.x, mark.y, [{"mode": "lines", "line": line}]
+    x, y = mark.x, mark.y
+    found: list[dict[str, Any]] = [{"mode": "lines", "line": line}]
     match mark.shape:
         case "points" | "crosses":
             found = _point_traces(mark, colour)
         case "text":
-            found = [{"mode": "text", "text": [_text(label) for label in mark.labels]}]  # type: ignore[dict-item]
+            found = [{"mode": "text", "text": [_text(label) for label in mark.labels]}]
         case "band":
-            (x, y), found = _outline(mark), [found[0] | {"fill": "toself", "opacity": 0.6}]  # type: ignore[dict-item]
+            (x, y), found = _outline(mark), [found[0] | {"fill": "toself", "opacity": 0.6}]
         case "stems":
             x, y = joined(x, x), joined(0, y)
         case "line":
-            x, y = (np.where(np.isinf(v), np.clip(v, *limits), v) for v, limits in ((x, x_range), (y, y_range)))
+            x, y = (np.where(np.isinf(v), np.clip(v, low, high), v) for v, (low, high) in ((x, x_range), (y, y_range)))
             seen = np.flatnonzero((x <= x_range[1]) & (y_range[0] <= y) & (y <= y_range[1]))[-1:]
             if mark.labels and seen.size:
                 label = {"x": x[seen], "y": y[seen], "text": list(mark.labels), "textfont": {"color": colour}}
-                found.append(label | {"mode": "text", "textposition": "top left"})  # type: ignore[arg-type]
+                found.append(label | {"mode": "text", "textposition": "top left"})
     shared = {"type": "scatter", "x": x, "y": y, "name": _text(mark.name), "showlegend": False, "hoverinfo": "skip"}
     return [shared | trace for trace in found]
 

@@ -81,7 +81,7 @@ class Plot:
 
 
 def guide(x: Array, y: Array, **style: Any) -> Mark:
-    return Mark("line", x, y, **({"role": "reference", "dashed": True, "thin": True, "stretches": False} | style))
+    return replace(Mark("line", x, y, "reference", dashed=True, thin=True, stretches=False), **style)
 
 
 def level_line(y: float, **style: Any) -> Mark:

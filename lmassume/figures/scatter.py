@@ -1,5 +1,6 @@
 """The data with the fitted line, the true mean and the bands."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ def _along(fit: Fit, name: str, x: Array) -> dict[str, Array]:
 def fitted_line(fit: Fit, x: Array, name: str = "x", **style: Any) -> Mark:
     heights = fit.on_original_scale(fit.solution.at(fit.rows_for(_along(fit, name, x))))
     label = "Fit" if len(fit.model.formula.predictors) < 2 else "Fit, others at their mean"
-    return Mark("line", x, heights, **({"role": "fit", "name": label} | style))
+    return replace(Mark("line", x, heights, "fit", label), **style)
 
 
 def true_mean(fit: Fit, x: Array) -> Mark:

@@ -11,7 +11,8 @@ from lmassume.model.wording import figure
 _HEADINGS = {
     "std.error": "Standard error", "statistic": "Statistic", "p.value": "p-value", "conf.low": "Interval from",
     "conf.high": "to", "r.squared": "R²", "adj.r.squared": "Adjusted R²", "sigma": "Residual SD",
-    "df.residual": "Residual df", "nobs": "Rows", "null.deviance": "Null deviance", "gvif": "Generalised VIF", "df": "df",
+    "df.residual": "Residual df", "nobs": "Rows", "null.deviance": "Null deviance",
+    "gvif": "Generalised VIF", "df": "df",
 }  # fmt: skip
 
 

@@ -54,7 +54,8 @@ def _whole_model(model: FittedModel) -> list[str]:
     lines = {
         "sigma": f"Residual standard error: {row['sigma']:.4g} on {df} degrees of freedom",
         "r.squared": f"Multiple R-squared:  {row['r.squared']:.4g},\tAdjusted R-squared:  {row['adj.r.squared']:.4g}",
-        "statistic": f"F-statistic: {row['statistic']:.4g} on {row['df']:.0f} and {df} DF,  p-value: {_p_value(row['p.value'])}",
+        "statistic": f"F-statistic: {row['statistic']:.4g} on {row['df']:.0f} and {df} DF,  "
+        f"p-value: {_p_value(row['p.value'])}",
     }
     return [line for name, line in lines.items() if not np.isnan(row[name])]
 

@@ -61,7 +61,7 @@ def tidy(model: FittedModel, se: str | None = None, level: float = 0.95) -> pd.D
             "conf.high": interval.high,
         }
     )
-    table.iloc[~fit.solution.basis.kept | model.separated, 1:] = np.nan
+    table.loc[~fit.solution.basis.kept | model.separated, table.columns[1:]] = np.nan
     if _without_inference(model):
         table.iloc[:, 2:] = np.nan
     return table

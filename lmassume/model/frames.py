@@ -110,7 +110,8 @@ def prepare(
     if not usable.all():
         gaps = ", ".join(str(name) for name, values in table.items() if values.isna().any())
         notes.append(
-            f"Dropped {(~usable).sum():,} of {len(rows):,} rows for a missing value in {gaps}: {name_rows(rows, ~usable)}."
+            f"Dropped {(~usable).sum():,} of {len(rows):,} rows for a missing value in {gaps}: "
+            f"{name_rows(rows, ~usable)}."
         )
     if weights:
         if not types.is_numeric_dtype(table[weights]):

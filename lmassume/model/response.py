@@ -43,7 +43,7 @@ def raised(
     if impossible.any():
         where = name_rows(rows, impossible) if impossible.shape == rows.shape else "some samples"
         limit = "below zero" if exponent == 0.5 else "at or below zero"
-        raise InputError(f"This transformation cannot be used here: {response.text} is {limit} in {where}.")
+        raise InputError(f"{response.text} is {limit} in {where}, where this transformation has no value.")
     chosen = BOX_COX_POWERS[box_cox_profile(regression).argmax(-1)] if exponent == "box-cox" else exponent
     power = Power(np.asarray(chosen))
     return replace(regression, y=power.apply(regression.y)), power
@@ -64,10 +64,9 @@ def successes(response: Node, sample: Sample, weights: Array | None = None) -> t
     value = evaluator.value(response)
     if isinstance(value, Factor) and len(value.levels) == 2:
         return value.codes.astype(float), weights, f"{response.text} = {value.levels[1]}"
-    if isinstance(value, np.ndarray):
-        # As in R, shares will do when the weights give the number of trials.
-        if np.all(np.isin(value, (0, 1)) if weights is None else (value >= 0) & (value <= 1)):
-            return value, weights, f"{response.text} = 1"
+    # As in R, shares will do when the weights give the number of trials.
+    if isinstance(value, np.ndarray) and np.all(np.isin(value, (0, 1)) if weights is None else abs(value - 0.5) <= 0.5):
+        return value, weights, f"{response.text} = 1"
     raise InputError(
         f"A logistic model needs a response of 0 and 1, or text with exactly two values; {response.text} is neither. "
         "For counts, write cbind(successes, failures); for two other numbers, factor(y)."

@@ -32,7 +32,7 @@ def level_percent(level: float) -> str:
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+    return ("p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def sentence(clause: str) -> str:

@@ -80,7 +80,7 @@ def group_means(values: Array, groups: Array) -> Array:
 
 def autoregress(shocks: Array, rho: Array) -> Array:
     """The series e[i] = rho * e[i - 1] + shocks[i], by doubling the lag instead of looping over rows."""
-    series, lag = shocks + 0 * rho, 1
+    series, lag = np.asarray(shocks + 0 * rho), 1
     while lag < series.shape[-1]:
         series[..., lag:] += rho * series[..., :-lag]
         rho, lag = rho * rho, 2 * lag

@@ -155,7 +155,8 @@ def _pairwise_slopes(x: Array, y: Array, level: float) -> Array:
     """The median slope and the two ends of its interval."""
     from scipy.stats import theilslopes  # scipy.stats takes most of a second to import.
 
-    found = theilslopes(*np.broadcast_arrays(y, x), alpha=level, axis=-1)
+    y, x = np.broadcast_arrays(y, x)
+    found = theilslopes(y, x, alpha=level, axis=-1)
     return np.array([found.slope, found.low_slope, found.high_slope])
 
 

@@ -58,7 +58,7 @@ def box(values: Array) -> Array:
 def _shapiro_weights(n: int) -> Array:
     """Royston's (1992) approximation."""
     if n == 3:
-        return np.array([-1, 0, 1]) / np.sqrt(2)
+        return np.array([-(0.5**0.5), 0, 0.5**0.5])
     scores = special.ndtri((np.arange(1, n + 1) - 0.375) / (n + 0.25))
     corrections = [
         polyval(n**-0.5, [0, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633]),

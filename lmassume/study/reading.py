@@ -90,7 +90,7 @@ def _assess_variance(fit: Fit) -> tuple[bool, Setup]:
 
 
 def _assess_shape(fit: Fit) -> tuple[bool, Setup]:
-    skew, kurtosis = abs(skewness(fit.residuals)), excess_kurtosis(fit.residuals)
+    skew, kurtosis = abs(float(skewness(fit.residuals))), float(excess_kurtosis(fit.residuals))
     kind = "skewed" if skew > max(0.3, abs(kurtosis) ** 0.5 / 2.5) else "heavy" if kurtosis > 0 else "light"
     return bool(skew > 0.5 or abs(kurtosis) > 0.8), Setup("non-normal", kind)
 
@@ -123,14 +123,16 @@ _TOPICS = (
         symptoms.SPREAD,
         ("white", "breusch-pagan", "levene"),
         _assess_variance,
-        "Use HC3 standard errors for the coefficients. Predictions need weights, or a log or root of y. Plot the residuals against each predictor too.",
+        "Use HC3 standard errors for the coefficients. Predictions need weights, or a log or root of y. Plot the "
+        "residuals against each predictor too.",
     ),
     _Topic(
         "The shape",
         symptoms.SHAPE,
         ("shapiro-wilk",),
         _assess_shape,
-        "This matters most for prediction intervals: build them from residual quantiles. With many rows, intervals for coefficients are little affected.",
+        "This matters most for prediction intervals: build them from residual quantiles. With many rows, intervals "
+        "for coefficients are little affected.",
     ),
 )
 
@@ -152,7 +154,8 @@ def _finding(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> Finding:
         if (fit.hat == 1).any():
             text += " A row of leverage one decides part of the fit on its own, and nothing can check it."
         elif detected and alike.kind == "outlier":
-            text = f"{wording.sentence(symptoms.OUTLIER.measure(fit)[0])} {text.partition('. ')[2]} No row passes a Cook's distance of 0.5."
+            outlier = wording.sentence(symptoms.OUTLIER.measure(fit)[0])
+            text = f"{outlier} {text.partition('. ')[2]} No row passes a Cook's distance of 0.5."
     if not detected:
         return Finding(
             topic.name, QUIET, f"{text} Chance can do this much, which does not prove that the assumption holds."
@@ -167,20 +170,26 @@ def _finding(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> Finding:
 def _design(fit: Fit, design: StudyDesign, adjusted: dict[str, float]) -> Finding:
     sampling = SAMPLING[design.sampling][1]
     if design.group and design.group not in fit.formula.predictors:
-        text = f"{sampling} Rows that share a value of {design.group} may share part of their error, and this model treats them as independent."
+        text = (
+            f"{sampling} Rows that share a value of {design.group} may share part of their error, and this model "
+            "treats them as independent."
+        )
         step = "With a few groups, add the group as a predictor. With many, use cluster-robust errors or cluster means."
         return Finding("Study design", PROBLEM, text, step, Setup("correlated", "classes"))
     if design.in_order and not np.isnan(adjusted["durbin-watson"]):
         found = _finding(_ORDER, fit, adjusted)
         return replace(found, text=f"{sampling} {found.text}")
-    text = f"{sampling} Independence also rests on how the data were collected: say whether rows are in time order, or come in groups."
+    text = (
+        f"{sampling} Independence also rests on how the data were collected: say whether rows are in time order, or "
+        "come in groups."
+    )
     return Finding("Study design", UNKNOWN, text, "", Setup("hidden"))
 
 
 def _logistic_findings(fit: Fit) -> list[Finding]:
     position, distance = int(np.nan_to_num(fit.cooks_distance).argmax()), float(np.nan_to_num(fit.cooks_distance).max())
     text = f"Row {fit.sample.rows[position]} has the largest Cook's distance, {distance:.2f}."
-    points = Finding("Unusual points", *((PROBLEM, text, _POINTS.next_step) if distance > 0.5 else (QUIET, text)))  # type: ignore[arg-type]
+    points = Finding(_POINTS.name, PROBLEM if distance > 0.5 else QUIET, text, _POINTS.next_step * (distance > 0.5))
     regression: Regression = fit.regression
     wider = logistic(replace(regression, columns=[*regression.columns, standardise(fit.fitted) ** 2]))
     gain = fit.estimate.parameters["deviance"] - wider.parameters["deviance"]
@@ -212,7 +221,8 @@ def read_model(fit: Fit, design: StudyDesign, remedy: Remedy | None = None) -> l
             found = replace(
                 found, text=f"{found.text} A problem listed above can cause this too, so deal with that first."
             )
-        troubled = troubled or found.status == PROBLEM
+        harmless_outlier = found.alike is not None and found.alike.kind == "outlier"
+        troubled = troubled or (found.status == PROBLEM and not harmless_outlier)
         findings.append(found)
     if remedy and fit.model.uncertainty:
         handled = {DEPENDENCE: "Study design", VARIANCE: "The variance"}.get(remedy.target)

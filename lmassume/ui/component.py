@@ -14,8 +14,8 @@ from lmassume.ui.static_files import base_path, folder_url
 _LOADER = """
 const settings = %s;
 const url = (name) => new URL(`${settings.folder}/${name}`, location.href).href;
-const styled = window.lmassumeStyled ??= new Promise((done) => document.head.append(
-  Object.assign(document.createElement("link"), { rel: "stylesheet", href: url("style.css"), onload: done, onerror: done })));
+const styled = window.lmassumeStyled ??= new Promise((done) => document.head.append(Object.assign(
+  document.createElement("link"), { rel: "stylesheet", href: url("style.css"), onload: done, onerror: done })));
 const loaded = Promise.all([...settings.scripts.map((name) => import(url(name))), styled]);
 export default async (component) => (await loaded)[0].default(component, settings);
 """

@@ -36,7 +36,8 @@ def _change(field: str) -> None:
     resets: dict[str, Any] = {"kind": "", "remedy": ""} if field == "scenario" else {}
     if field not in {"severity", "level", "remedy"}:
         resets |= {"move": (), "omit": ()}
-    session.remember(replace(setup, **resets, **{field: round(value, 6) if isinstance(value, float) else value}))
+    changes: dict[str, Any] = resets | {field: round(value, 6) if isinstance(value, float) else value}
+    session.remember(replace(setup, **changes))
 
 
 def _bound(field: str) -> dict[str, Any]:

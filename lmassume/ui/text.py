@@ -52,6 +52,5 @@ def markup_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> None
     """For cells that are already HTML."""
     head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    st.html(
-        f'<div class="table-frame" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-    )
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    st.html(f'<div class="table-frame" tabindex="0">{table}</div>')

@@ -7,7 +7,8 @@ from typing import ParamSpec, TypeVar
 
 import anyio
 
-_Arguments, _Result = ParamSpec("_Arguments"), TypeVar("_Result")
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 _ONE_AT_A_TIME = threading.RLock()
 

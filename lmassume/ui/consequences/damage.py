@@ -101,6 +101,7 @@ def show(setup: Setup) -> None:
     ]
     markup_table(["Measure", "This setup", long_run.BASELINE], rows)
     say(
-        "± gives two Monte Carlo errors: how far another run of the simulation could land. x is redrawn in every sample.",
+        "± gives two Monte Carlo errors: how far another run of the simulation could land. x is redrawn in every "
+        "sample.",
         quiet=True,
     )

@@ -15,7 +15,8 @@ def show(setup: Setup) -> None:
     options = {"n": "As n grows"} | ({"severity": "As severity grows"} if setup.family.has_severity else {})
     by_size = choices.buttons("What to vary", options, "sweep") == "n"
     say(
-        "A test asks whether a fault can be seen, which gets easier with more rows. Whether it does harm is another question."
+        "A test asks whether a fault can be seen, which gets easier with more rows. Whether it does harm is another "
+        "question."
     )
     if setup.remedy:
         notify(["This view is of the plain fit, without the remedy."])
@@ -34,7 +35,8 @@ def show(setup: Setup) -> None:
         ["n" if by_size else "Severity", test, "For the confidence interval", "For the prediction interval"], rows
     )
     say(
-        "“Visible” means that the test fires in at least half of the samples; “harmful”, that the interval is strained or breaks.",
+        "“Visible” means that the test fires in at least half of the samples; “harmful”, that the interval is "
+        "strained or breaks.",
         quiet=True,
     )
     if setup.population.symptom is None:

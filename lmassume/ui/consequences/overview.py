@@ -18,7 +18,8 @@ def show(setup: Setup) -> None:
         if scenario.has_severity or kind is scenario.first
     ]
     say(
-        f"Every violation at severity {setup.severity:g} and n = {setup.n:,}, with the plain fit. Each cell opens its own figures."
+        f"Every violation at severity {setup.severity:g} and n = {setup.n:,}, with the plain fit. Each cell opens its "
+        "own figures."
     )
     rows = [
         (

@@ -110,7 +110,8 @@ def _reading(analysis: Analysis) -> None:
         say("With separated data there is no fit to read.")
         return
     say(
-        "Read from the top: an earlier problem can cause the later ones. Answer the questions under Study design, above.",
+        "Read from the top: an earlier problem can cause the later ones. Answer the questions under Study design, "
+        "above.",
         quiet=True,
     )
     for found in analysis.once("reading", lambda: read_model(model.fit, analysis.request.design, model.remedy)):
@@ -140,7 +141,8 @@ def _collinearity(analysis: Analysis) -> None:
         return
     say(
         "A VIF of 10 means that a coefficient's variance is ten times what it would be with unrelated predictors. "
-        "Ten is only a custom: the intervals stay honest, and merely widen. For a term of several df, take the df-th root."
+        "Ten is only a custom: the intervals stay honest, and merely widen. For a term of several df, take the df-th "
+        "root."
     )
     st.html(html_table(vif(analysis.model)))
     matrix = analysis.once("correlations", lambda: real_data.correlations(fit)).iloc[:MOST_CORRELATED, :MOST_CORRELATED]
@@ -152,12 +154,15 @@ def _collinearity(analysis: Analysis) -> None:
 
 
 def _describe(model: FittedModel, request: Request) -> str:
-    extras = [model.remedy and model.remedy.label, request.left_out.strip() and f"without rows {request.left_out}"]
+    extras = [
+        model.remedy.label if model.remedy else "",
+        request.left_out.strip() and f"without rows {request.left_out}",
+    ]
     return "; ".join([str(model.fit.formula), *filter(None, extras)])
 
 
 def _compare(analysis: Analysis) -> None:
-    other = st.session_state.get("pinned")
+    other: tuple[str, FittedModel] | None = st.session_state.get("pinned")
     if other is None and analysis.model is analysis.plain:
         say("Press “Pin this model”, then change the formula, or pick a remedy, to see two models side by side.")
         return

@@ -152,7 +152,8 @@ def choose_source() -> Source | None:
     if new_session and linked.get("loaded"):
         notify(
             [
-                "Your data are no longer here: they are kept only while your session lasts, and it was lost. Please add them again."
+                "Your data are no longer here: they are kept only while your session lasts, and it was lost. Please "
+                "add them again."
             ]
         )
     found = _own_table(source)

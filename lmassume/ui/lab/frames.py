@@ -112,5 +112,8 @@ def lab_verdicts(query: Mapping[str, str]) -> dict[str, Any]:
     except InputError as error:
         return {"verdicts": [{"word": verdicts.UNSCORED, "evidence": ""}] * 3, "method": str(error)}
     error_bound = max(measure.error for name, measure in found.measures.items() if "coverage" in name)
-    method = f"From {found.replicates:,} simulated samples, x redrawn each time; rates are within ±{np.ceil(200 * error_bound):.0f} points."
+    method = (
+        f"From {found.replicates:,} simulated samples, x redrawn each time; rates are within "
+        f"±{np.ceil(200 * error_bound):.0f} points."
+    )
     return {"verdicts": [vars(verdict) for verdict in found.verdicts], "method": method}

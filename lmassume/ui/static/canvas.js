@@ -80,7 +80,7 @@ export class PlotCanvas {
     const [width, height] = this.size;
     const unit = theme.size;
     Object.assign(this, { top: 2, right: width - 2, bottom: height - (plot.x.title ? 2.7 : 1.5) * unit });
-    const yTicks = ticks(plot.y, this.range.y, this.bottom / (3.2 * unit));
+    const yTicks = ticks(plot.y, this.range.y, this.bottom / (2.3 * unit));
     const widest = Math.max(1.6 * unit, ...yTicks.map(([, label]) => context.measureText(label).width));
     this.left = Math.round((plot.y.title ? 1.5 * unit : 0) + widest + 6);
     const longest = Math.max(...ticks(plot.x, this.range.x, 5).map(([, label]) => label.length), 5);
