@@ -239,7 +239,7 @@ REMEDIES = {
             "cluster",
             "Cluster-robust errors",
             DEPENDENCE,
-            setting(uncertainty=repairs.cluster_errors),
+            repairs.grouping(uncertainty=repairs.cluster_errors),
             "Keeps the line, and treats each group, not each row, as one independent unit.",
             "It needs many groups, and groups that are independent of each other.",
             "result <- lmtest::coeftest(m, sandwich::vcovCL(m, cluster = group), df = length(unique(group)) - 1)",
@@ -251,7 +251,7 @@ REMEDIES = {
             "cluster-means",
             "Cluster means",
             DEPENDENCE,
-            setting(prepare=repairs.cluster_means),
+            repairs.grouping(prepare=repairs.cluster_means),
             "Averages each group into one row, and fits those.",
             "It predicts group means, not individuals, and suits groups of similar size.",
             "d[] <- lapply(d, function(v) if (is.numeric(v)) ave(v, group) else v)\n"

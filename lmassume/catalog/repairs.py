@@ -124,9 +124,17 @@ def resampling(method: Callable[[Solution, Plan], Uncertainty]) -> Repair:
     return setting(uncertainty=uncertainty)
 
 
+def grouping(**fields: Any) -> Repair:
+    def repair(case: Case) -> Model:
+        if case.model.cluster is None:
+            raise InputError("This remedy needs to know which rows belong together, and these data name no groups.")
+        return replace(case.model, **fields)
+
+    return repair
+
+
 def _clusters(model: Model, sample: Sample) -> Array:
-    if model.cluster is None:
-        raise InputError("This remedy needs to know which rows belong together, and these data name no groups.")
+    assert model.cluster
     if len(np.unique(groups := sample[model.cluster])) < 2:
         raise InputError("This remedy needs at least two groups.")
     return groups

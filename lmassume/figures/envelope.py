@@ -16,9 +16,9 @@ from lmassume.stats.shape import normal_scores
 SAMPLES = 199
 
 
-def _band(x: Array, curves: Array, scale: Array | float = 1.0) -> Mark:
+def _band(x: Array, curves: Array, scale: Array | float = 1.0, name: str = "") -> Mark:
     low, high = central_range(curves, 0.95, axis=-2)
-    return Mark("band", x, scale * low, "truth", "95% of valid samples, pointwise", top=scale * high)
+    return Mark("band", x, scale * low, "truth", name, top=scale * high)
 
 
 def with_envelopes(panels: list[Plot], fit: Fit) -> list[Plot]:
@@ -38,7 +38,7 @@ def with_envelopes(panels: list[Plot], fit: Fit) -> list[Plot]:
         places, heights = lowess(fit.fitted, curves)
     bands = (
         _band(places, heights[..., :SAMPLES, :], column(fit.solution.sigma)),
-        _band(normal_scores(fit.sample.n), np.sort(standardised)),
+        _band(normal_scores(fit.sample.n), np.sort(standardised), name="Valid: 95%, pointwise"),
         _band(places, heights[..., SAMPLES:, :]),
     )
     behind = [replace(plot, marks=(band, *plot.marks)) for band, plot in zip(bands, panels, strict=False)]

@@ -17,8 +17,8 @@ def _along(fit: Fit, name: str, x: Array) -> dict[str, Array]:
     return {other: average(fit.sample[other]) + 0 * x for other in fit.model.formula.predictors} | {name: x}
 
 
-def fitted_line(fit: Fit, x: Array, name: str = "x", **style: Any) -> Mark:
-    heights = fit.on_original_scale(fit.solution.at(fit.rows_for(_along(fit, name, x))))
+def fitted_line(fit: Fit, x: Array, predictor: str = "x", **style: Any) -> Mark:
+    heights = fit.on_original_scale(fit.solution.at(fit.rows_for(_along(fit, predictor, x))))
     label = "Fit" if len(fit.model.formula.predictors) < 2 else "Fit, others at their mean"
     return replace(Mark("line", x, heights, "fit", label), **style)
 

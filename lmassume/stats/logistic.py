@@ -37,13 +37,14 @@ def logistic(regression: Regression) -> Estimate:
             regression.columns, working, intercept=regression.intercept, whiten=weighted(trials * variance)
         )
         proposal = solution.at(rows)
+        step = np.abs(proposal - logit).max(-1)
         before, deviance = deviance, deviances(share, trials, probability(proposal)).sum(-1)
         moving = moving & (np.abs(deviance - before) >= 1e-8 * (np.abs(deviance) + 0.1))
         if not moving.any():
             break
         logit = np.where(column(moving), proposal, logit)
     uncertainty = spherical(solution, np.ones(1)[0], np.asarray(np.inf))
-    found = {"deviance": deviance, "last step": np.abs(proposal - logit).max(-1)}
+    found = {"deviance": deviance, "last step": step}
     return Estimate(solution, uncertainty, lambda _: np.full(1, np.nan), found)
 
 

@@ -35,11 +35,11 @@ def judge_bias(bias: Measure, spread: float) -> str:
     return STRAINED if abs(bias.value) <= spread else BREAKS
 
 
-def judge_misses(misses: Measure, nominal: float, replicates: int) -> str:
-    # With no misses at all the measured error is zero, which would make any shortfall look certain.
-    error = misses.error or (nominal * (1 - nominal) / replicates) ** 0.5
+def judge_misses(misses: Measure, nominal: float, trials: int) -> str:
     times = misses.value / nominal
-    if abs(misses.value - nominal) <= 3 * error and misses.value > 0:
+    # Few misses give a small measured error, which would make any shortfall look certain: use the nominal rate's.
+    error = misses.error / min(1, times**0.5) if misses.error else (nominal * (1 - nominal) / trials) ** 0.5
+    if abs(misses.value - nominal) <= 3 * error:
         return HOLDS
     # At a low level the ratio cannot reach 2.5, so catching under half of what was promised also breaks.
     if times > 2.5 or 1 - misses.value < (1 - nominal) / 2:
@@ -47,8 +47,8 @@ def judge_misses(misses: Measure, nominal: float, replicates: int) -> str:
     return STRAINED if times > 1.5 else WIDE if times < 0.5 else HOLDS
 
 
-def judge_coverage(coverage: Measure, study: Study) -> str:
-    return judge_misses(Measure(1 - coverage.value, coverage.error), 1 - study.setup.level, study.replicates)
+def judge_coverage(coverage: Measure, level: float, trials: int) -> str:
+    return judge_misses(Measure(1 - coverage.value, coverage.error), 1 - level, trials)
 
 
 def _estimate(study: Study) -> tuple[str, str]:
@@ -77,7 +77,7 @@ def _interval(study: Study) -> tuple[str, str]:
     caught = [f"the true {name} {percent(coverage.value)}" for name, coverage in found.items()]
     caught[0] += " of the time"
     text = f"{level_percent(study.setup.level)} intervals catch {', and '.join(caught)}."
-    return worst(*(judge_coverage(coverage, study) for coverage in found.values())), text
+    return worst(*(judge_coverage(coverage, study.setup.level, study.replicates) for coverage in found.values())), text
 
 
 def _prediction(study: Study) -> tuple[str, str]:
@@ -86,8 +86,8 @@ def _prediction(study: Study) -> tuple[str, str]:
         return UNSCORED, "This method gives no interval for a single new observation."
     regions = {name: found[f"prediction.coverage.{name}"] for name in REGIONS}
     tails = [found["prediction.miss.below"], found["prediction.miss.above"]]
-    by_region = [judge_coverage(coverage, study) for coverage in regions.values()]
-    by_tail = [judge_misses(misses, (1 - level) / 2, study.replicates) for misses in tails]
+    by_region = [judge_coverage(coverage, level, 2 * study.replicates) for coverage in regions.values()]
+    by_tail = [judge_misses(misses, (1 - level) / 2, len(GRID) * study.replicates) for misses in tails]
     words = by_region + by_tail
     word = WIDE if set(words) == {WIDE} else worst(*(HOLDS if each == WIDE else each for each in words))
     text = f"{level_percent(level)} intervals catch {percent(found['prediction.coverage'].value)} of new points"

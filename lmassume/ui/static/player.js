@@ -39,6 +39,7 @@ export class Player {
 
   /** Reads the page's colours and type size again. */
   restyle() {
+    if (!this.grid.isConnected) return;
     const style = getComputedStyle(this.grid);
     const dark = Number(style.color.match(/\d+/g)[1]) > 128;
     this.theme = {
