@@ -7,7 +7,7 @@ run: .venv/app
 	$(BIN)/lmassume
 
 class: .venv/app
-	$(BIN)/lmassume class
+	$(BIN)/lmassume --class
 
 test: lint
 	$(BIN)/pytest -q -n 2 --dist loadfile

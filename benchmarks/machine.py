@@ -1,6 +1,7 @@
 """Starts the app, its peers and a browser, all on loopback. The browser tests use it too."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Playwright
 
@@ -79,3 +81,25 @@ def serve_plain_streamlit() -> AbstractContextManager[Server]:
 def launch_chromium(playwright: Playwright) -> Browser:
     flags = [*(f"--disable-{feature}" for feature in _QUIET), "--no-first-run"]
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@contextmanager
+def serve_class(
+    *, path: str = "", scheme: str = "http", env: Mapping[str, str] = {}
+) -> Iterator[tuple[str, list[Server]]]:
+    """Two replicas behind deploy/Caddyfile. Yields the home page's address, without its last slash, and the replicas."""
+    shared = {"STREAMLIT_SERVER_BASE_URL_PATH": path, "STREAMLIT_SERVER_COOKIE_SECRET": secrets.token_hex(), **env}
+    with serve_app(env=shared) as first, serve_app(env=shared) as second, TemporaryDirectory() as folder:
+        site = f"{scheme}://127.0.0.1:{(port := free_port())}"
+        options = (
+            "admin off\ndefault_bind 127.0.0.1\nskip_install_trust\nauto_https disable_redirects\nlog {\nlevel fatal\n}"
+        )
+        (Path(folder) / "Caddyfile").write_text(f"{{\n{options}\n}}\nimport {ROOT / 'deploy' / 'Caddyfile'}\n")
+        settings = {"LMASSUME_SITE": site, "LMASSUME_REPLICAS": f"127.0.0.1:{first.port} 127.0.0.1:{second.port}"}
+        with serve(
+            ["caddy", "run"],
+            port,
+            Path(folder),
+            shared | settings | {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder},
+        ):
+            yield site + path, [first, second]

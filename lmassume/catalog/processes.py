@@ -187,13 +187,13 @@ CONFOUNDED = Process(
 OFFSET = Process(lambda draws, s, sd: _on_line(draws.x, 5 * s + sd * draws.z), fault_persists=False)
 
 
-def predictor_correlation(s: Array) -> Array:
-    """In the collinear scenario; the VIF is 10 to the power 4s."""
-    return np.asarray(np.sqrt(1 - 10 ** (-4 * s)))
+def collinear_severity(correlation: Array) -> Array:
+    """The VIF is 10 to the power 4s."""
+    return np.asarray(-np.log10(1 - correlation**2) / 4)
 
 
 def _collinear(draws: Draws, s: Array, sd: float) -> Data:
-    correlation = predictor_correlation(s)
+    correlation = np.sqrt(1 - 10 ** (-4 * s))
     apart = X_SD * np.sqrt((1 - correlation) / (1 + correlation)) * draws.w
     return valid(draws, s, sd) | {"x": draws.x + apart, "x2": draws.x - apart}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lmassume.catalog import processes as make
 from lmassume.catalog import symptoms
-from lmassume.catalog.draws import Draws
+from lmassume.catalog.draws import X_MAX, Draws
 from lmassume.catalog.processes import Process
 from lmassume.catalog.symptoms import Symptom
 from lmassume.model.sample import Sample, Truth
@@ -37,9 +37,14 @@ class Kind:
         truth = Truth(lambda at: process.mean(at, s, noise), lambda: process.slope(s, noise), dict(process.slope_at))
         return Sample(data, np.arange(1, data["y"].shape[-1] + 1), truth)
 
-    def draw_new(self, draws: Draws, severity: float, noise: float) -> make.Data:
+    def draw_new(self, draws: Draws, severity: float | Array, noise: float) -> make.Data:
         """The observations that a prediction interval is meant to catch."""
         return (self.process.generate if self.process.fault_persists else make.valid)(draws, column(severity), noise)
+
+    def quantile(self, x: Array, score: Array, severity: float | Array, noise: float) -> Array:
+        """The y at each x that lies as far into the population as `score` does into a standard normal."""
+        chosen = Draws(lambda stream: {"u": x / X_MAX, "z": score}.get(stream, 0 * x))
+        return self.draw_new(chosen, severity, noise)["y"]
 
 
 @dataclass(frozen=True)
@@ -168,7 +173,7 @@ _HETEROSCEDASTIC = _kinds(
     ),
 )
 _NON_NORMAL = _kinds(
-    _shape("skewed", "Skewed", "A journey can be very late, but only a little early.", make.shaped(make.skewed)),
+    _shape("skewed", "Skewed errors", "A journey can be very late, but only a little early.", make.shaped(make.skewed)),
     _shape(
         "heavy",
         "Heavy tails",

@@ -22,13 +22,15 @@ class Symptom:
     sign: str
     # One clause for each sample of a batch, giving the size of what is there.
     measure: Callable[[Fit], list[str]]
+    # The panels in which a line-up can find it.
+    seen_in: tuple[str, ...]
     shows: Callable[[Fit], Array] | None = None
 
     def p_value(self, fit: Fit) -> Array:
         return self.check.run(fit).p_value
 
-    def visible(self, fit: Fit, p_value: Array) -> Array:
-        return self.shows(fit) if self.shows else p_value < 0.05
+    def visible(self, fit: Fit, p_value: Array, threshold: float = 0.05) -> Array:
+        return self.shows(fit) if self.shows else p_value < threshold
 
 
 def _each(values: Array) -> Array:
@@ -106,28 +108,35 @@ def _far_out(fit: Fit) -> Array:
     return np.broadcast_to(fit.hat.max(-1) > 3 * fit.hat.mean(-1), fit.solution.rss.shape)
 
 
-CURVE = Symptom(CHECKS["reset"], "Residuals vs Fitted", "a bend in the smoother", _bend)
-SPREAD = Symptom(CHECKS["white"], "Scale-Location", "a smoother that is not level", _spread)
-SHAPE = Symptom(CHECKS["shapiro-wilk"], "Normal Q-Q", "points that leave the line", _shape)
+CURVE = Symptom(CHECKS["reset"], "Residuals vs Fitted", "a bend in the smoother", _bend, ("fitted",))
+SPREAD = Symptom(CHECKS["white"], "Scale-Location", "a smoother that is not level", _spread, ("fitted", "scale"))
+SHAPE = Symptom(CHECKS["shapiro-wilk"], "Normal Q-Q", "points that leave the line", _shape, ("qq", "histogram", "box"))
 DEPENDENCE = Symptom(
-    CHECKS["durbin-watson"], "the panel under the data", "neighbours that resemble each other", _neighbours
+    CHECKS["durbin-watson"],
+    "the residuals in order, or lagged",
+    "neighbours that resemble each other",
+    _neighbours,
+    ("order", "lag"),
 )
 OUTLIER = Symptom(
     CHECKS["outlier"],
     "Residuals vs Leverage",
     "a point far above or below the rest",
     lambda fit: _unusual(fit, np.abs(fit.standardised)),
+    ("leverage", "studentised"),
 )
 INFLUENCE = Symptom(
     CHECKS["outlier"],
     "Residuals vs Leverage",
     "a point near or past the dashed contours",
     lambda fit: _unusual(fit, fit.cooks_distance),
+    ("leverage", "cook"),
 )
 LEVERAGE = Symptom(
     CHECKS["outlier"],
     "Residuals vs Leverage",
     "a point alone at the far right",
     lambda fit: _unusual(fit, fit.hat),
+    (),
     _far_out,
 )

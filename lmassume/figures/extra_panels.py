@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmassume.figures.panels import ZERO, observations, residual_axis, smoothers
+from lmassume.figures.panels import (
+    ZERO,
+    against_leverage,
+    along_fitted,
+    normal_qq,
+    observations,
+    residual_axis,
+    smoothers,
+)
 from lmassume.figures.plot import Axis, Mark, Plot, across, bars, joined, level_line
 from lmassume.model.fit import Fit
 from lmassume.model.sample import Factor
@@ -130,5 +138,16 @@ EXTRA_PANELS = {
         Panel("box", "Box plot", box_plot),
         Panel("cook", "Cook's distance", cooks_distance),
         Panel("studentised", "Studentised residuals", studentised),
+    )
+}
+# R's four as well, for the places that ask for any panel by name.
+PANELS = {
+    panel.slug: panel
+    for panel in (
+        Panel("fitted", "Residuals vs Fitted", lambda fit: along_fitted(fit)[0]),
+        Panel("qq", "Normal Q-Q", normal_qq),
+        Panel("scale", "Scale-Location", lambda fit: along_fitted(fit)[1]),
+        Panel("leverage", "Residuals vs Leverage", against_leverage),
+        *EXTRA_PANELS.values(),
     )
 }

@@ -1,27 +1,15 @@
 """A line-up's plots, stripped of all that could give the real one away."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from lmassume.figures import panels
-from lmassume.figures.extra_panels import EXTRA_PANELS
+from lmassume.figures.extra_panels import PANELS
 from lmassume.figures.plot import Axis, Plot
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array
 
-LINE_UP_PANELS: dict[str, tuple[str, Callable[[Fit], Plot]]] = {
-    "fitted": ("Residuals vs Fitted", lambda fit: panels.along_fitted(fit)[0]),
-    "qq": ("Normal Q-Q", panels.normal_qq),
-    "scale": ("Scale-Location", lambda fit: panels.along_fitted(fit)[1]),
-    "leverage": ("Residuals vs Leverage", panels.against_leverage),
-    **{
-        slug: (panel.label, panel.build)
-        for slug, panel in EXTRA_PANELS.items()
-        if not panel.needs_groups and slug != "against-x"
-    },
-}
+LINE_UP_PANELS = {slug: panel for slug, panel in PANELS.items() if slug not in {"pairs", "against-x"}}
 
 
 def _shared(axis: Axis, arrays: list[Array]) -> Axis:
@@ -31,7 +19,7 @@ def _shared(axis: Axis, arrays: list[Array]) -> Axis:
 
 
 def line_up_plots(batch: Fit, panel: str) -> list[Plot]:
-    whole = LINE_UP_PANELS[panel][1](batch)
+    whole = LINE_UP_PANELS[panel].build(batch)
     marks = tuple(
         replace(mark, rows=None, flagged=None, name="", labels=()) for mark in whole.marks if mark.shape != "text"
     )

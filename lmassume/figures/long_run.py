@@ -27,6 +27,7 @@ def stacked_intervals(
     ]
     if chosen is not None:
         marks.append(Mark("points", centre, order, "fit", rows=order, flagged=np.array([chosen])))
+        marks.append(Mark("line", np.array([low[chosen], high[chosen]]), order[[chosen, chosen]], "second"))
     hint = f"{missed.sum()} of {COUNT} miss the true slope (dashed); a cross marks each miss."
     return Plot(title, Axis("Slope", span or (found.truth, found.truth)), Axis("Sample"), tuple(marks), hint=hint)
 

@@ -38,10 +38,7 @@ class _Buffer:
 
 def pack(plots: Sequence[Plot], **extra: Any) -> bytes:
     buffer = _Buffer()
-    described = [
-        vars(plot) | {"x": vars(plot.x), "y": vars(plot.y), "marks": [buffer.describe(mark) for mark in plot.marks]}
-        for plot in plots
-    ]
-    header = json.dumps({"plots": described, **extra}, separators=(",", ":"), allow_nan=False).encode()
+    described = [vars(plot) | {"marks": [buffer.describe(mark) for mark in plot.marks]} for plot in plots]
+    header = json.dumps({"plots": described, **extra}, separators=(",", ":"), allow_nan=False, default=vars).encode()
     header += b" " * (-len(header) % 4)
     return len(header).to_bytes(4, "little") + header + buffer.numbers()

@@ -3,6 +3,7 @@
 An array with a leading axis holds one row for each frame; an array without one stands still.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -21,7 +22,7 @@ PALETTE = {
     "second": ("#9a6a00", "#f0c04a"),
 }
 Role = Literal["data", "fit", "truth", "smoother", "flagged", "reference", "second"]
-Shape = Literal["points", "crosses", "stems", "line", "band", "text"]
+Shape = Literal["points", "crosses", "stems", "line", "band", "sheet", "text"]
 
 # Far past any axis: a guide drawn between these runs from edge to edge.
 EDGES = np.array([-np.inf, np.inf])
@@ -29,7 +30,10 @@ EDGES = np.array([-np.inf, np.inf])
 
 @dataclass(frozen=True)
 class Mark:
-    """A line breaks at NaN. A band fills from `y` to `top`. Text writes one of `labels` at each place."""
+    """A line breaks at NaN, and a sheet fills each of its pieces. A band fills from `y` to `top`.
+
+    Text writes one of `labels` at each place.
+    """
 
     shape: Shape
     x: Array
@@ -38,6 +42,7 @@ class Mark:
     # Its entry in the legend.
     name: str = ""
     top: Array | None = None
+    depth: Array | None = None
     # The row of each point, which links it across plots, and the positions of those to label.
     rows: Array | None = None
     flagged: Array | None = None
@@ -72,12 +77,58 @@ class Plot:
     # The assumption that it checks, and a line on how to read it.
     checks: str = ""
     hint: str = ""
+    # A third axis makes it a cloud that the reader can turn.
+    depth: Axis | None = None
 
     def plus(self, *marks: Mark) -> "Plot":
         return replace(self, marks=(*self.marks, *marks))
 
+    def spotlit(self) -> "Plot":
+        marks = tuple(replace(mark, role="flagged") if mark.role == "data" else mark for mark in self.marks)
+        return replace(self, marks=marks, checks="← look here")
+
     def frame(self, number: int) -> "Plot":
         return replace(self, marks=tuple(mark.frame(number) for mark in self.marks))
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Steps through the plots' frames in the browser, with no trip to the server."""
+
+    label: str
+    steps: Sequence[str]
+    start: int = 0
+
+
+SEVERITY_STEPS = np.arange(11) / 10
+SEVERITY = Slider("Severity", [f"{step:.1f}" for step in SEVERITY_STEPS], start=8)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Plots that belong together, with a caption for each frame or one for all."""
+
+    plots: Sequence[Plot]
+    captions: Sequence[str] = ()
+    slider: Slider | None = None
+    # Its first row holds the headings.
+    table: Sequence[Sequence[str]] = ()
+
+
+def _as_frames(versions: Sequence[Mark]) -> Mark:
+    def padded(name: str) -> Array:
+        rows = [version.arrays()[name] for version in versions]
+        return np.stack(
+            [np.pad(1.0 * row, (0, max(map(len, rows)) - len(row)), constant_values=np.nan) for row in rows]
+        )
+
+    arrays: dict[str, Any] = {name: padded(name) for name in versions[0].arrays()}
+    return replace(versions[0], **arrays)
+
+
+def as_frames(versions: Sequence[Plot]) -> Plot:
+    """One plot whose frames are these. Their marks must match, but may differ in length."""
+    return replace(versions[0], marks=tuple(map(_as_frames, zip(*(plot.marks for plot in versions), strict=True))))
 
 
 def guide(x: Array, y: Array, **style: Any) -> Mark:

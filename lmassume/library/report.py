@@ -31,12 +31,10 @@ def render(template: str, **values: Any) -> bytes:
     return _templates().get_template(template).render(**values).encode()
 
 
-def embedded(
-    plots: Sequence[Plot], columns: int, *, with_library: bool, height: int = 330, static: bool = False
-) -> Markup:
-    """A file needs plotly.js once, in its first figure."""
+def embedded(plots: Sequence[Plot], columns: int, height: int = 330, *, static: bool = False) -> Markup:
+    """With plotly.js inside it, so a file should hold only one."""
     config = {"displaylogo": False, "staticPlot": static, "displayModeBar": False}
-    return Markup(to_plotly(plots, columns, height).to_html(config, include_plotlyjs=with_library, full_html=False))
+    return Markup(to_plotly(plots, columns, height).to_html(config, include_plotlyjs=True, full_html=False))
 
 
 def report(model: FittedModel, title: str, design: StudyDesign, notes: Sequence[str] = ()) -> bytes:
@@ -56,7 +54,7 @@ def report(model: FittedModel, title: str, design: StudyDesign, notes: Sequence[
         formula=str(fit.formula),
         remedy=model.remedy,
         notes=[*notes, *model.notes, *coding_notes(model), *filter(None, [thinned])],
-        plots=embedded([*plots, *further], 2, with_library=True),
+        plots=embedded([*plots, *further], 2),
         findings=read_model(fit, design, model.remedy),
         tables={heading: Markup(table) for heading, table in tables.items()},
         data_file=DATA_FILE,

@@ -11,6 +11,10 @@ from lmassume.stats.estimators import Estimate
 from lmassume.stats.least_squares import Solution, unchanged
 
 SIZE, MOST_ROWS = 12, 2000
+RULES = (
+    f"One of these {SIZE} plots shows the real residuals. The others come from a model that is valid by construction, "
+    f"on the same x. If the real one is nothing special, you have one chance in {SIZE} of picking it."
+)
 
 
 def line_up(fit: Fit, seed: int) -> tuple[Fit, int]:

@@ -10,7 +10,7 @@ import numpy as np
 from lmassume.catalog import draws as drawing
 from lmassume.catalog.draws import X_MAX
 from lmassume.errors import InputError
-from lmassume.model.fit import Fit
+from lmassume.model.fit import Fit, Interval
 from lmassume.stats.arrays import CHUNK, Array
 from lmassume.stats.resampling import Plan
 from lmassume.study.setup import Setup
@@ -57,7 +57,7 @@ def fits(setup: Setup, replicates: int, seed: int) -> Iterator[tuple[Fit, drawin
         yield replace(setup.model(sample), plan=Plan(RESAMPLES, number)).fit(sample), new
 
 
-def _score_slope(fit: Fit, true_slope: float, level: float) -> dict[str, Array]:
+def score_slope(fit: Fit, true_slope: float, level: float) -> dict[str, Array]:
     row = slope_row(fit)
     slope = fit.interval(row, level)
     return {
@@ -68,16 +68,21 @@ def _score_slope(fit: Fit, true_slope: float, level: float) -> dict[str, Array]:
     }
 
 
-def _score_bands(fit: Fit, new: Mapping[str, Array], setup: Setup) -> dict[str, Array]:
+def score_mean(fit: Fit, at: Mapping[str, Array], mean: Interval) -> dict[str, Array]:
     assert fit.sample.truth
+    true_mean, on_grid = fit.sample.truth.mean(at), _held_at(fit, GRID)
+    scores = {
+        "mean.error": fit.on_original_scale(fit.solution.at(fit.rows_for(on_grid))) - fit.sample.truth.mean(on_grid)
+    }
+    if not np.isnan(mean.low).all():
+        scores["mean.hit"] = (mean.low <= true_mean) & (true_mean <= mean.high)
+    return scores
+
+
+def _score_bands(fit: Fit, new: Mapping[str, Array], setup: Setup) -> dict[str, Array]:
     at = {name: new[name] for name in fit.model.formula.predictors}
     mean, prediction = fit.bands(fit.rows_for(at), setup.level)
-    scores = {}
-    if not fit.power:  # Undoing a power of y gives a median, not the mean.
-        true_mean, on_grid = fit.sample.truth.mean(at), _held_at(fit, GRID)
-        scores["mean.error"] = fit.solution.at(fit.rows_for(on_grid)) - fit.sample.truth.mean(on_grid)
-        if not np.isnan(mean.low).all():
-            scores["mean.hit"] = (mean.low <= true_mean) & (true_mean <= mean.high)
+    scores = {} if fit.power else score_mean(fit, at, mean)  # Undoing a power of y gives a median, not the mean.
     if not setup.cure or setup.cure.predicts_rows:
         scores["below"], scores["above"] = new["y"] < prediction.low, new["y"] > prediction.high
         scores["prediction.width"] = (prediction.high - prediction.low).mean(-1)
@@ -157,13 +162,16 @@ def p_values_of_truth(setup: Setup, replicates: int, seed: int) -> Array:
     return np.concatenate(found)
 
 
+def joined(chunks: list[dict[str, Array]]) -> dict[str, Array]:
+    return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+
+
 def run(setup: Setup, replicates: int, seed: int) -> Study:
     chunks: list[dict[str, Array]] = []
     true_slope = true_slope_of(setup)
     for fit, new_draws in fits(setup, replicates, seed):
         scores = _score_bands(fit, setup.population.draw_new(new_draws, setup.severity, setup.noise), setup)
         if not setup.cure or setup.cure.keeps_slope:
-            scores |= _score_slope(fit, true_slope, setup.level)
+            scores |= score_slope(fit, true_slope, setup.level)
         chunks.append(scores)
-    joined = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
-    return Study(setup, replicates, true_slope, joined)
+    return Study(setup, replicates, true_slope, joined(chunks))

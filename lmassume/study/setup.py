@@ -101,6 +101,11 @@ class Setup:
     def is_faulty(self) -> bool:
         return self.family.has_severity and self.severity > 0
 
+    @property
+    def label(self) -> str:
+        kind = self.population.label if self.kind != "plain" else self.family.label
+        return f"{kind}, with {self.cure.label}" if self.cure else kind
+
     def long_run(self) -> "Setup":
         """Without what belongs to one sample, so that equal studies share a cache entry."""
         return replace(self, seed=0, move=(), omit=(), severity=self.severity * self.family.has_severity)

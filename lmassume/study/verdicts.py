@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from lmassume.errors import InputError
 from lmassume.model.wording import figure, level_percent, percent, to_error
 from lmassume.stats.arrays import Array
 from lmassume.study import monte_carlo
@@ -143,3 +144,11 @@ def _summary(setup: Setup) -> Summary:
 def summary(setup: Setup) -> Summary:
     """Small enough to keep for thousands of setups."""
     return _summary(setup.long_run())
+
+
+def summary_or_reason(setup: Setup) -> Summary | str:
+    """For a list of remedies, of which some may not apply."""
+    try:
+        return summary(setup)
+    except InputError as error:
+        return str(error)

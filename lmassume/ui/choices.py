@@ -1,9 +1,13 @@
 """Widgets that pick one entry of a catalogue by its slug."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+
+from lmassume.errors import InputError
+from lmassume.ui import session
+from lmassume.ui.text import notify
 
 
 def _kept_valid(key: str, labels: Mapping[Any, str]) -> None:
@@ -12,10 +16,28 @@ def _kept_valid(key: str, labels: Mapping[Any, str]) -> None:
 
 
 def buttons(label: str, labels: Mapping[Any, str], key: str, **options: Any) -> Any:
-    """A row of buttons with one always pressed. The label is for screen readers unless asked for."""
+    """A row of buttons with one always pressed. The label is for screen readers."""
     _kept_valid(key, labels)
-    options.setdefault("label_visibility", "collapsed")
+    options.update(label_visibility="collapsed", wrap=True)
     return st.segmented_control(label, list(labels), format_func=labels.__getitem__, key=key, required=True, **options)
+
+
+def linked_view(labels: Mapping[str, str], key: str, name: str = "view") -> str:
+    """A page's main choice, kept in the address bar so that it can be linked to."""
+    if (linked := session.arriving_query().get(name)) in labels:
+        st.session_state[key] = linked
+    view: str = buttons(name.capitalize(), labels, key, persist_state="session")
+    session.write_query({name: view})
+    return view
+
+
+def show_views(views: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> str:
+    view = linked_view({slug: label for slug, (label, _) in views.items()}, key)
+    try:
+        views[view][1]()
+    except InputError as error:
+        notify([str(error)], "bad")
+    return view
 
 
 def menu(label: str, labels: Mapping[Any, str], key: str, **options: Any) -> Any:

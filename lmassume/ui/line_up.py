@@ -8,16 +8,12 @@ import streamlit as st
 from lmassume.errors import InputError
 from lmassume.figures.line_up import LINE_UP_PANELS, line_up_plots
 from lmassume.model.fit import Fit
-from lmassume.study.line_up import SIZE, line_up
+from lmassume.study.line_up import RULES, SIZE, line_up
 from lmassume.ui import choices, plots
 from lmassume.ui.text import notify, say
 
 NONE = -1
-RULES = (
-    f"One of these {SIZE} plots shows the real residuals. The others come from a model that is valid by construction, "
-    f"on the same x. If the real one is nothing special, you have one chance in {SIZE} of picking it."
-)
-PANEL_LABELS = {slug: label for slug, (label, _) in LINE_UP_PANELS.items()}
+PANEL_LABELS = choices.labels_of(LINE_UP_PANELS)
 
 
 def play(batch: Fit, position: int, panel: str, guess: int | None, on_guess: Callable[[int], None]) -> None:
@@ -25,10 +21,8 @@ def play(batch: Fit, position: int, panel: str, guess: int | None, on_guess: Cal
     found = line_up_plots(batch, panel)
     if guess is not None:
         found = [replace(plot, checks="your pick" * (number == guess)) for number, plot in enumerate(found)]
-        real = found[position]
-        marks = tuple(replace(mark, role="flagged") if mark.role == "data" else mark for mark in real.marks)
-        found[position] = replace(real, title=f"{real.title}: the real one", marks=marks)
-    scene = plots.packed(found, columns=6, height=165, picks="plot" if guess is None else None)
+        found[position] = replace(found[position].spotlit(), title=f"{position + 1}: the real one", checks="")
+    scene = plots.packed(found, columns=6, height=140, picks="plot" if guess is None else None)
     plots.show(scene, "line-up", on_guess if guess is None else None)
     if guess is None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
+from streamlit import net_util
 
 from lmassume.paths import ASSETS
 from lmassume.ui.lab.routes import routes
@@ -21,7 +22,12 @@ from lmassume.ui.static_files import OWN, StaticFiles, base_path
 PAGES = {
     "lab": "Lab",
     "consequences": "Consequences",
+    "lessons": "Lessons",
+    "two-predictors": "Two predictors",
+    "logistic": "Logistic",
+    "practice": "Practice",
     "data": "Real data",
+    "teach": "Teach",
 }
 _SLOW_IMPORTS = ("pandas", "pyarrow", "scipy.stats", "lmassume.library.tables")
 
@@ -52,6 +58,8 @@ def _import_ahead() -> None:
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     # Starlette would spool a large upload to disk.
     MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
+    # Streamlit would ask a public service for this machine's address whenever a request came from another origin.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # The Lab needs none of these, so its first plot goes first.
     timer = threading.Timer(3, _import_ahead)
     timer.daemon = True

@@ -1,6 +1,7 @@
 """The setup that a visitor carries from page to page, kept in step with the address bar."""
 
 from collections.abc import Mapping
+from urllib.parse import parse_qsl, urljoin
 
 import streamlit as st
 
@@ -13,9 +14,19 @@ def page_file(path: str) -> str:
     return str(APP_ROOT / "pages" / f"{path.replace('-', '_')}.py")
 
 
-def link_to(path: str, label: str, setup: Setup, **more: str) -> None:
-    """Opens another page at this setup, without a reload."""
-    st.page_link(page_file(path), label=f":blue[{label} →]", query_params=link.to_query(setup) | more)
+def link_to_address(address: str, label: str) -> None:
+    """Opens another page without a reload. The address is a page's path and a query, as in "lab?n=30"."""
+    path, _, query = address.partition("?")
+    st.page_link(page_file(path), label=f":blue[{label} →]", query_params=parse_qsl(query))
+
+
+def link_to(path: str, label: str, setup: Setup) -> None:
+    link_to_address(f"{path}?{link.to_text(link.to_query(setup))}", label)
+
+
+def app_address() -> str:
+    """The home page, as the visitor's browser knows it."""
+    return urljoin(st.context.url or "", ".")
 
 
 def current() -> Setup:

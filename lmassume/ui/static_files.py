@@ -3,11 +3,9 @@
 import gzip
 import hashlib
 from functools import cache, lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 import anyio
-import plotly
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -25,7 +23,7 @@ def base_path() -> str:
 @cache
 def folder_url() -> str:
     """It changes whenever a file in it does."""
-    contents = b"".join(path.read_bytes() for path in sorted(OWN.iterdir())) + version("plotly").encode()
+    contents = b"".join(path.read_bytes() for path in sorted(OWN.iterdir()))
     return f"{base_path()}/lmassume/{hashlib.sha256(contents).hexdigest()[:10]}"
 
 
@@ -34,9 +32,8 @@ def _files() -> dict[str, Path]:
     # Streamlit sends its own bundles uncompressed, which a hall's wireless network cannot afford.
     bundles = Path(st.__file__).parent / "static"
     theirs = (path for path in (bundles / "static").glob("*/*") if path.suffix in _TYPES)
-    ours = (*OWN.iterdir(), Path(plotly.__file__).parent / "package_data" / "plotly.min.js")
     return {f"{base_path()}/{path.relative_to(bundles).as_posix()}": path for path in theirs} | {
-        f"{folder_url()}/{path.name}": path for path in ours
+        f"{folder_url()}/{path.name}": path for path in OWN.iterdir()
     }
 
 

@@ -21,6 +21,7 @@ TONES = {
     reading.UNKNOWN: ("?", "plain"),
     "pending": ("…", "plain"),
     "right": ("✓", "good"),
+    "fair": ("~", "wide"),
     "not quite": ("✗", "bad"),
 }
 
@@ -54,3 +55,7 @@ def markup_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> None
     body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     st.html(f'<div class="table-frame" tabindex="0">{table}</div>')
+
+
+def text_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    markup_table(headings, (map(escape, row) for row in rows))

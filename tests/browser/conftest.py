@@ -22,7 +22,7 @@ def app():
 
 @pytest.fixture
 def visit(browser, request):
-    """Opens a path, or a whole address, as a new visitor. Any script error or request to another host fails the test."""
+    """Opens a path, or a whole address, as a new visitor. A script error or a request to another host fails."""
     contexts, faults = [], []
 
     def open_page(address, **options):

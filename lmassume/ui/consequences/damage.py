@@ -46,7 +46,7 @@ def _intervals(setup: Setup) -> None:
     found, valid = heavy_if(is_slow(setup), hundred)(setup), hundred(setup.baseline())
     chosen = st.session_state.setdefault("chosen interval", 1) - 1
     behind = replace(setup, seed=found.seeds[chosen], move=(), omit=())
-    fit, title = behind.fit(), f"{COUNT} {level_percent(setup.level)} intervals"
+    fit, title = behind.fit(), f"A hundred {level_percent(setup.level)} intervals"
     reach = max(abs(end - each.truth).max() for each in (found, valid) for end in each.intervals[1:])
     scene = [
         long_run.stacked_intervals(found, title, chosen, (found.truth - reach, found.truth + reach)),

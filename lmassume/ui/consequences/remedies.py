@@ -1,5 +1,6 @@
 """A remedy on the sample on show, and a scoreboard of remedies on the same draws."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
@@ -46,13 +47,6 @@ def _before_and_after(setup: Setup) -> None:
         say("The panels are the same: this remedy keeps the line and changes only the intervals.", quiet=True)
 
 
-def _summary_or_reason(setup: Setup) -> Summary | str:
-    try:
-        return verdicts.summary(setup)
-    except InputError as error:
-        return str(error)
-
-
 def _row(setup: Setup, found: Summary | str) -> list[str]:
     name = f"<b>{escape(setup.cure.label if setup.cure else 'No remedy')}</b>"
     if isinstance(found, str):
@@ -62,7 +56,7 @@ def _row(setup: Setup, found: Summary | str) -> list[str]:
             [
                 badge(verdict.word),
                 *(
-                    f"<small>{_NAMES[key]} {with_error(key, found.measures[key])}</small>"
+                    f"<small class=figure>{_NAMES[key]} {with_error(key, found.measures[key])}</small>"
                     for key in keys
                     if key in found.measures
                 ),
@@ -75,11 +69,16 @@ def _row(setup: Setup, found: Summary | str) -> list[str]:
     return [name, *cells, f"{escape(why)}<br><small>{escape(failed[-1] if failed else '')}</small>"]
 
 
+def scoreboard(setups: Sequence[Setup]) -> None:
+    markup_table(
+        ["Remedy", *verdicts.GOALS, "Why"], map(_row, setups, simulate_each(verdicts.summary_or_reason, setups))
+    )
+
+
 def show(setup: Setup) -> None:
     _before_and_after(setup)
     st.subheader("Scoreboard")
     say("Every remedy faces the same simulated samples. Some are here because they tempt, and fail.")
     setups = [replace(setup, remedy=slug) for slug in dict.fromkeys(["", setup.remedy, *setup.population.remedies])]
-    rows = map(_row, setups, simulate_each(_summary_or_reason, setups))
-    markup_table(["Remedy", *verdicts.GOALS, "Why"], rows)
+    scoreboard(setups)
     say("Slower remedies get the first 500 or more of those samples; ± gives two Monte Carlo errors.", quiet=True)

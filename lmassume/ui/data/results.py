@@ -70,7 +70,6 @@ def _pin(analysis: Analysis) -> None:
 
 def show_plots(analysis: Analysis) -> None:
     fit = analysis.model.fit
-    area = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         alternatives(analysis.source, analysis.request)
         st.button("Pin this model", on_click=_pin, args=(analysis,), help="Keep it, to compare the next one beside it.")
@@ -100,8 +99,7 @@ def show_plots(analysis: Analysis) -> None:
         found, note = real_data.main_plots(fit, extra, envelope=envelope)
         return plots.packed(found, columns=3, height=205, captions=[note])
 
-    with area:
-        plots.show(analysis.once("plots", draw, extra, envelope), "data plots")
+    plots.show(analysis.once("plots", draw, extra, envelope), "data plots")
 
 
 def _reading(analysis: Analysis) -> None:

@@ -3,7 +3,7 @@
 /**
  * The range that must be in view.
  * @param {import("./scene.js").Plot} plot
- * @param {"x" | "y"} side
+ * @param {"x" | "y" | "depth"} side
  * @returns {number[]}
  */
 export function needed(plot, side) {

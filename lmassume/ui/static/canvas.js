@@ -52,7 +52,7 @@ export class PlotCanvas {
     const [width, height] = this.size;
     if (!width || !height) return;
     for (const side of ["x", "y"]) {
-      if (plot[side].title !== this.plot?.[side].title) delete this.range[side];
+      if (plot.depth || plot[side].title !== this.plot?.[side].title) delete this.range[side];
       if (!this.frozen) this.range[side] = settle(this.range[side], needed(plot, side), plot[side].span);
     }
     Object.assign(this, { plot, theme });
@@ -79,6 +79,7 @@ export class PlotCanvas {
     const { context, plot, theme } = this;
     const [width, height] = this.size;
     const unit = theme.size;
+    if (plot.depth) return Object.assign(this, { top: 0, left: 0, right: width, bottom: height });
     Object.assign(this, { top: 2, right: width - 2, bottom: height - (plot.x.title ? 2.7 : 1.5) * unit });
     const yTicks = ticks(plot.y, this.range.y, this.bottom / (2.3 * unit));
     const widest = Math.max(1.6 * unit, ...yTicks.map(([, label]) => context.measureText(label).width));
@@ -203,9 +204,19 @@ export class PlotCanvas {
   }
 
   /** @param {Mark} mark */
+  sheet(mark) {
+    const { context } = this;
+    context.beginPath();
+    mark.x.forEach((x, i) => context[Number.isNaN(mark.x[i - 1]) ? "moveTo" : "lineTo"](this.toX(x), this.toY(mark.y[i])));
+    context.globalAlpha = 0.13;
+    context.fill();
+    Object.assign(context, { globalAlpha: 0.55, lineWidth: 0.75 }).stroke();
+  }
+
+  /** @param {Mark} mark */
   text(mark) {
     const { context } = this;
-    context.textAlign = "center";
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
     mark.labels.forEach((label, i) => {
       const half = context.measureText(label).width / 2;
       const x = Math.max(this.left + half, Math.min(this.right - half, this.toX(mark.x[i])));
@@ -270,6 +281,7 @@ export class PlotCanvas {
     }).length, 0));
     if (!(hidden[this.corner] <= Math.min(...hidden))) this.corner = hidden.indexOf(Math.min(...hidden));
     const [left, top] = corners[this.corner];
+    Object.assign(context, { globalAlpha: 0.6, fillStyle: theme.background, textBaseline: "middle" }).fillRect(left, top, width, height);
     named.forEach((mark, row) => {
       const y = top + 1.15 * unit * (row + 0.6);
       this.style(mark);

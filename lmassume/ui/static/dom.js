@@ -16,6 +16,9 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** @type {(text: string, onclick: () => void, attributes?: object) => HTMLButtonElement} */
+export const button = (text, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, text);
+
 /**
  * Leaves the element alone when nothing changes, which spares the browser a layout.
  * @param {Element} target

@@ -1,5 +1,5 @@
 /** The Lab's controls. They report changes to the link, and show whatever link they are given. */
-import { element, setText } from "./dom.js";
+import { button, element, setText } from "./dom.js";
 
 /** @typedef {import("./lab-source.js").Query} Query */
 
@@ -17,9 +17,6 @@ const options = (entries) => entries.map(([slug, { label }]) => element("option"
 
 /** @type {(text: string, control: HTMLElement) => HTMLElement} */
 const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
-
-/** @type {(text: string, onclick: () => void, attributes?: object) => HTMLButtonElement} */
-export const button = (text, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, text);
 
 /** @type {(scenario: string) => Query} */
 export const toScenario = (scenario) => ({ scenario, kind: "", remedy: "", before: "", panel: "", ...UNEDITED });

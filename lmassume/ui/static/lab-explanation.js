@@ -1,6 +1,5 @@
 /** The words beside the plots. Python writes everything that depends on a number. */
-import { element, setText } from "./dom.js";
-import { button } from "./lab-controls.js";
+import { button, element, setText } from "./dom.js";
 import { inFrame } from "./scene.js";
 
 export class Explanation {

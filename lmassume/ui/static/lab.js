@@ -158,7 +158,9 @@ class Lab {
   writeLink(query) {
     const search = `?${toText(query)}`;
     if (location.pathname !== this.path) return;
-    if (search !== location.search) history[this.arriving ? "replaceState" : "pushState"]({}, "", search);
+    // A presenter's keys add no history, so that Back leads to the lecture's list of steps.
+    const replace = this.arriving || (query.present && addressBar().present);
+    if (search !== location.search) history[replace ? "replaceState" : "pushState"]({}, "", search);
     if (query.present) this.explanation.qr.src = `${this.source.base}/qr.svg?link=${encodeURIComponent(
       `${location.origin}${location.pathname}?${toText({ ...only(query, (key) => key !== "present") })}`)}`;
   }

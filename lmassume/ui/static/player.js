@@ -2,6 +2,7 @@
 import { PlotCanvas } from "./canvas.js";
 import { element, setText } from "./dom.js";
 import { plotsIn } from "./scene.js";
+import { Camera } from "./space.js";
 
 /**
  * @param {import("./scene.js").Plot} plot
@@ -12,7 +13,7 @@ function describe(plot) {
   const names = plot.marks.filter((mark) => mark.name).map((mark) => mark.name);
   const extreme = Array.from(points?.flagged ?? [], (i) => `row ${points.rows[i]} at ${points.y[i].toPrecision(2)}`);
   return [
-    `${plot.title}: ${plot.y.title || "a plot"} against ${plot.x.title || "position"}.`,
+    `${plot.title}: ${plot.y.title || "a plot"} against ${plot.x.title || "position"}${plot.depth ? ` and ${plot.depth.title}` : ""}.`,
     points ? `${points.x.length} points.` : "",
     names.length ? `It shows: ${names.join("; ")}.` : "",
     extreme.length ? `Most extreme: ${extreme.join(", ")}.` : "",
@@ -65,19 +66,27 @@ export class Player {
       setText(cell.checks, plot.checks);
       setText(cell.hint, plot.hint);
       cell.view.canvas.setAttribute("aria-label", describe(plot));
+      cell.figure.classList.toggle("space", Boolean(plot.depth));
+      if (plot.depth) cell.camera ??= new Camera(cell.view.canvas, () => this.paintCell(index));
     });
     this.paint();
   }
 
   /** Lets the axes fit the next scene afresh. */
   resetAxes() {
-    for (const { view } of this.cells) view.range = {};
+    for (const { view, camera } of this.cells) (camera ?? view).range = {};
   }
 
   paint() {
     if (!this.theme) return;
     if (this.held?.place) this.moveHeld();
-    this.plots.forEach((plot, index) => this.cells[index].view.paint(plot, this.theme, this.marked));
+    this.plots.forEach((_, index) => this.paintCell(index));
+  }
+
+  /** @param {number} index */
+  paintCell(index) {
+    const [plot, { view, camera }] = [this.plots[index], this.cells[index]];
+    view.paint(plot.depth ? camera.flatten(plot) : plot, this.theme, this.marked);
   }
 
   /** The dragged point follows the pointer at once; the fit follows when Python answers. */

@@ -4,8 +4,8 @@
  * @typedef {{title: string, span: number[] | null, ticks: [number, string][] | null}} Axis
  * @typedef {{shape: string, role: string, name?: string, labels?: string[], dashed?: boolean, thin?: boolean,
  *   stretches?: boolean, arrays: Record<string, number[]>}} PackedMark
- * @typedef {PackedMark & Record<"x" | "y" | "top" | "rows" | "flagged", Float32Array | Float64Array>} Mark
- * @typedef {{title: string, checks: string, hint: string, x: Axis, y: Axis, marks: any[]}} Plot
+ * @typedef {PackedMark & Record<"x" | "y" | "depth" | "top" | "rows" | "flagged", Float32Array | Float64Array>} Mark
+ * @typedef {{title: string, checks: string, hint: string, x: Axis, y: Axis, depth: Axis | null, marks: any[]}} Plot
  * @typedef {Record<string, any> & {plots: Plot[], numbers: Float32Array}} Scene
  */
 

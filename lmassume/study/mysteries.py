@@ -1,0 +1,114 @@
+"""Unnamed samples to diagnose, for Practice, homework and handouts, and the marking of a diagnosis."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmassume.catalog.scenarios import SCENARIOS, Kind
+from lmassume.model import wording
+from lmassume.model.fit import Fit
+from lmassume.stats.residual_tests import holm
+from lmassume.study.record import FAIR, RIGHT, WRONG
+from lmassume.study.setup import RANGES, Setup
+
+VALID = "valid"
+# The scenarios that a student can be asked to name.
+NAMEABLE = {slug: each for slug, each in SCENARIOS.items() if each.in_lab and (each.first.symptom or slug == VALID)}
+# The eye needs more evidence than a test at 5% does.
+PLAIN_TO_SEE = 0.002
+
+
+@dataclass(frozen=True)
+class Level:
+    label: str
+    severities: tuple[float, ...]
+
+
+LEVELS = (Level("Easy", (0.8, 1.0)), Level("Medium", (0.5, 0.6)), Level("Hard", (0.3, 0.4)))
+
+
+def mystery(dice: random.Random, level: Level, n: int, kinds: Sequence[Sequence[tuple[str, Kind]]]) -> Setup:
+    """One of the groups of kinds, then one kind in it. Only `random()` is promised to repeat in every Python."""
+    group = kinds[int(dice.random() * len(kinds))]
+    scenario, kind = group[int(dice.random() * len(group))]
+    severity = level.severities[int(dice.random() * len(level.severities))]
+    return Setup(scenario, kind.slug, severity, n, seed=int(dice.random() * RANGES["seed"].high))
+
+
+def kinds_of(scenarios: Sequence[str], panel: str | None = None) -> list[list[tuple[str, Kind]]]:
+    """With a panel, only the valid kinds and the faults that show in it."""
+    groups = (
+        [
+            (slug, kind)
+            for kind in SCENARIOS[slug].kinds.values()
+            if not panel or not kind.symptom or panel in kind.symptom.seen_in
+        ]
+        for slug in scenarios
+    )
+    return [group for group in groups if group]
+
+
+def shows(setup: Setup, fit: Fit) -> bool:
+    """Whether this sample gives its fault away."""
+    symptom = setup.population.symptom
+    return bool(symptom and symptom.visible(fit, symptom.p_value(fit), PLAIN_TO_SEE))
+
+
+@dataclass(frozen=True)
+class Marked:
+    mark: str
+    comment: str = ""
+
+
+_TEMPTATIONS = {
+    ("nonlinear", "heteroscedastic"): "A missed curve makes residuals large in some places, which can pass for spread.",
+    ("nonlinear", "non-normal"): "The missed curve is mixed into the residuals, and that bends the Q-Q plot.",
+    ("nonlinear", "leverage"): "The points at the ends stray most, because the curve leaves the line there.",
+    ("heteroscedastic", "non-normal"): "Narrow and wide normal curves mix into heavy tails, which bend the Q-Q plot.",
+    ("heteroscedastic", "leverage"): "Where the spread is widest, ordinary points look like outliers.",
+    ("non-normal", "leverage"): "A long tail supplies far points as a matter of course, and at any x.",
+    ("non-normal", "heteroscedastic"): "A few far points can look like a wider patch, but they turn up at any x.",
+    ("correlated", "nonlinear"): "Runs of like errors make the smoother wander, as if the mean were curved.",
+    ("leverage", "non-normal"): "One far point does bend the Q-Q plot, but all the others follow a line.",
+    ("leverage", "nonlinear"): "The smoother bends only to reach one point.",
+    ("leverage", "heteroscedastic"): "One point lifts Scale-Location; the rest spread evenly.",
+}
+
+
+def mark_diagnosis(setup: Setup, fit: Fit, guess: str) -> Marked:
+    if guess == setup.scenario:
+        return Marked(RIGHT)
+    if guess == VALID and setup.population.symptom and not setup.population.symptom.seen_in:
+        return Marked(FAIR, "The far point is unusual but breaks no assumption, so “nothing wrong” is fair too.")
+    if setup.is_faulty and guess == VALID and not shows(setup, fit):
+        return Marked(FAIR, "This sample hardly shows its fault, so “nothing wrong” was a fair reading.")
+    if (suspect := NAMEABLE[guess].first.symptom) is None:
+        return Marked(WRONG, "A glance at the data can look fine: the fault shows once the line is taken out.")
+    if not shows(setup, fit) and suspect.p_value(fit) < 0.05:
+        return Marked(FAIR, f"By chance this sample does look that way: {suspect.measure(fit)[0]}.")
+    tempting = _TEMPTATIONS.get(
+        (setup.scenario, guess), "Chance puts some pattern in every sample, and the eye finds it."
+    )
+    return Marked(WRONG, f"{tempting} Your answer would mean {suspect.sign} in {suspect.panel}.")
+
+
+def own_tests(fit: Fit) -> list[tuple[str, str, str, str]]:
+    """Each problem's own test: the problem, the test, its p-value, and that adjusted over all five."""
+    tests = {each.problem: each.first.symptom for each in NAMEABLE.values() if each.first.symptom}
+    raw = np.array([symptom.p_value(fit) for symptom in tests.values()])
+    return [
+        (problem, symptom.check.name, wording.p_value(p), wording.p_value(adjusted))
+        for (problem, symptom), p, adjusted in zip(tests.items(), raw, holm(raw), strict=True)
+    ]
+
+
+def mark_line_up(setup: Setup, fit: Fit, found: bool, passed: bool) -> Marked:
+    """`passed` is the answer that no plot stands out."""
+    if not setup.is_faulty:
+        comment = "The real model was valid too, so there was nothing to find."
+        return Marked(RIGHT if passed else FAIR if found else WRONG, comment)
+    if found:
+        return Marked(RIGHT)
+    return Marked(WRONG) if shows(setup, fit) else Marked(FAIR, "This sample hardly shows its fault.")

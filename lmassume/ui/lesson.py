@@ -1,0 +1,49 @@
+"""One lesson on its page. Each prediction and figure reruns on its own."""
+
+import streamlit as st
+
+from lmassume.errors import InputError
+from lmassume.figures import lesson_figures
+from lmassume.study.course_text import with_figures
+from lmassume.study.lessons import Figure, Lesson, Link, Prediction
+from lmassume.ui import choices, plots, session
+from lmassume.ui.text import card, notify
+
+
+@st.fragment
+def _predict(block: Prediction, key: str) -> None:
+    with st.container(border=True):
+        guess = st.radio(f"**Predict.** {block.question}", block.options, None, key=key, persist_state="session")
+        if guess is not None:
+            answer = block.options[block.answer - 1]
+            st.html(card(f"Answer: {answer}", "right" if guess == answer else "not quite", with_figures(block.because)))
+
+
+@st.fragment
+def _figure(block: Figure, key: str) -> None:
+    labels = lesson_figures.choices_of(block)
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            choice = choices.buttons("What to show", labels, f"{key} choice") if len(labels) > 1 else next(iter(labels))
+            seed = plots.new_sample_button(key) if lesson_figures.has_sample(block) else 1
+        exhibit = lesson_figures.draw(block, choice, seed)
+        columns = len(exhibit.plots) if len(exhibit.plots) <= 3 else 2 if len(exhibit.plots) == 4 else 3
+        plots.show_exhibit(
+            exhibit, key, columns=columns, height=240 if len(exhibit.plots) <= 3 else 190, steady=f"{key} {choice}"
+        )
+
+
+def show_lesson(lesson: Lesson) -> None:
+    try:
+        for number, block in enumerate(lesson.blocks()):
+            key = f"{lesson.file.stem} {number}"
+            if isinstance(block, Prediction):
+                _predict(block, key)
+            elif isinstance(block, Figure):
+                _figure(block, key)
+            elif isinstance(block, Link):
+                session.link_to_address(block.address, block.label)
+            else:
+                st.markdown(with_figures(block))
+    except InputError as error:
+        notify([f"This lesson's file has a mistake. {error}"], "bad")

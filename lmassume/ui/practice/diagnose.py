@@ -1,0 +1,60 @@
+"""Name the problem in an unnamed sample."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from lmassume.figures import scatter
+from lmassume.figures.extra_panels import PANELS
+from lmassume.figures.panels import four_panels
+from lmassume.figures.plot import Plot
+from lmassume.model.fit import Fit
+from lmassume.study import mysteries
+from lmassume.study.evidence import where_to_look
+from lmassume.study.mysteries import NAMEABLE, VALID
+from lmassume.study.setup import Setup
+from lmassume.ui import plots, session
+from lmassume.ui.practice import rounds
+from lmassume.ui.text import card, say, text_table
+
+SIZES = (100, 160, 250)
+
+
+def _panels(fit: Fit, revealed: Setup | None) -> list[Plot]:
+    found = dict(zip(("fitted", "qq", "scale", "leverage"), four_panels(fit), strict=True))
+    found |= {slug: PANELS[slug].build(fit) for slug in ("histogram", "order", "lag")}
+    symptom = revealed and revealed.population.symptom
+    for slug in symptom.seen_in if symptom else ():
+        if slug in found:
+            found[slug] = found[slug].spotlit()
+    order = ("fitted", "qq", "histogram", "order", "scale", "leverage", "lag")
+    return [
+        replace(plot, hint="")
+        for plot in (scatter.data_and_fit(fit, truth=bool(revealed)), *map(found.__getitem__, order))
+    ]
+
+
+def show() -> None:
+    asked = rounds.current("diagnose")
+    dice = asked.dice()
+    setup = mysteries.mystery(dice, asked.level, dice.choice(SIZES), mysteries.kinds_of([VALID, *NAMEABLE]))
+    fit = setup.fit()
+    plots.show(plots.packed(_panels(fit, asked.guess and setup), columns=4, height=175), "mystery")
+    if asked.guess is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**What is wrong, if anything?** ({asked.level.label.lower()})", width="content")
+            for slug, scenario in NAMEABLE.items():
+                st.button(scenario.problem, on_click=asked.answer, args=(slug,))
+        return
+    marked, kind = mysteries.mark_diagnosis(setup, fit, asked.guess), setup.population
+    asked.mark((setup.scenario, asked.guess, marked.mark))
+    title = f"{setup.family.problem} ({kind.label.lower()}). You said: {NAMEABLE[asked.guess].problem.lower()}."
+    words, tests = st.columns([3, 2])
+    with words:
+        st.html(card(title, marked.mark, where_to_look(kind.symptom, fit)[0], marked.comment))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            asked.next_button()
+            session.link_to("lab", "This sample in the Lab", setup)
+    with tests:
+        text_table(["Looks for", "Test", "Alone", "Adjusted"], mysteries.own_tests(fit))
+        say("One fault can set off another's test. Adjusting allows for running five.", quiet=True)

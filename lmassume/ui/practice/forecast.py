@@ -1,0 +1,73 @@
+"""Predict the damage and pick the repair, before the simulation says."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from lmassume.catalog.scenarios import SCENARIOS
+from lmassume.figures import scatter
+from lmassume.figures.extra_panels import PANELS
+from lmassume.study import forecasts, mysteries, verdicts
+from lmassume.study.record import WRONG
+from lmassume.study.setup import Setup
+from lmassume.study.verdicts import BREAKS, GOALS, HOLDS, STRAINED, WIDE
+from lmassume.ui import plots
+from lmassume.ui.consequences.progress import simulate_each
+from lmassume.ui.consequences.remedies import scoreboard
+from lmassume.ui.practice import rounds
+from lmassume.ui.practice.rounds import Round
+from lmassume.ui.text import card, say
+
+N = 120
+_PARTS = ("estimate", "interval", "prediction")
+
+
+def _remedy_label(setup: Setup) -> str:
+    return setup.cure.label if setup.cure else "No remedy"
+
+
+def _ask(asked: Round, labels: dict[str, str]) -> None:
+    guesses = []
+    with st.container(horizontal=True, gap="medium"):
+        for goal in GOALS:
+            words = [HOLDS, STRAINED, BREAKS] + [WIDE] * (goal != GOALS[0])
+            guesses.append(st.radio(f"**{goal}**", words, None, key=asked.key(goal)))
+        guesses.append(st.radio("**The best repair**", list(labels), None, labels.__getitem__, key=asked.key("repair")))
+    rounds.submit_button(lambda: asked.answer(guesses), *guesses)
+    say(
+        "“Strained” is a modest failure, such as a 95% interval that catches about 90%. "
+        "Pick “No remedy” if none is needed, or if none of these helps.",
+        quiet=True,
+    )
+
+
+def _reveal(asked: Round, setups: list[Setup], labels: dict[str, str]) -> None:
+    simulate_each(verdicts.summary_or_reason, setups)
+    (*words, repair), best, cards, marks = asked.guess, forecasts.best_repairs(setups), [], []
+    for part, word, verdict in zip(_PARTS, words, verdicts.summary(setups[0]).verdicts, strict=True):
+        marks.append((f"{part}: {word}", mark := forecasts.mark_damage(word, verdict.word)))
+        cards.append(card(f"{verdict.goal}: {verdict.word}", mark, f"You said: {word}. {verdict.evidence}"))
+    marks.append((f"repair: {labels[repair]}", mark := forecasts.mark_repair(repair, best)))
+    winners = " or ".join(labels[slug] for slug in ([""] if "" in best else best))
+    cards.append(
+        card(f"Best repair: {winners}", mark, f"You said: {labels[repair]}.", "The table says why." * (mark == WRONG))
+    )
+    asked.mark(*((setups[0].scenario, *each) for each in marks))
+    st.html(f'<div class="cards">{"".join(cards)}</div>')
+    asked.next_button()
+    scoreboard(setups)
+
+
+def show() -> None:
+    asked = rounds.current("forecast")
+    kinds = mysteries.kinds_of([slug for slug, each in SCENARIOS.items() if each.in_lab and each.has_severity])
+    setup = mysteries.mystery(asked.dice(), asked.level, N, kinds)
+    fit, kind, setups = setup.fit(), setup.population, forecasts.candidates(setup)
+    st.markdown(f"**{setup.family.label}: {kind.label.lower()}**, at severity {setup.severity:g}. {kind.story}")
+    found = [scatter.data_and_fit(fit), *(PANELS[slug].build(fit) for slug in ("fitted", "qq", kind.panel))]
+    plots.show(plots.packed([replace(plot, hint="") for plot in found], height=170), "forecast")
+    labels = {each.remedy: _remedy_label(each) for each in setups}
+    if asked.guess is None:
+        _ask(asked, labels)
+    else:
+        _reveal(asked, setups, labels)
