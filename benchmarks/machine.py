@@ -87,7 +87,7 @@ def launch_chromium(playwright: Playwright) -> Browser:
 def serve_class(
     *, path: str = "", scheme: str = "http", env: Mapping[str, str] = {}
 ) -> Iterator[tuple[str, list[Server]]]:
-    """Two replicas behind deploy/Caddyfile. Yields the home page's address, without its last slash, and the replicas."""
+    """Two replicas behind deploy/Caddyfile. Yields the app's address, without a last slash, and the replicas."""
     shared = {"STREAMLIT_SERVER_BASE_URL_PATH": path, "STREAMLIT_SERVER_COOKIE_SECRET": secrets.token_hex(), **env}
     with serve_app(env=shared) as first, serve_app(env=shared) as second, TemporaryDirectory() as folder:
         site = f"{scheme}://127.0.0.1:{(port := free_port())}"

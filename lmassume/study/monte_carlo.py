@@ -85,7 +85,8 @@ def _score_bands(fit: Fit, new: Mapping[str, Array], setup: Setup) -> dict[str, 
     scores = {} if fit.power else score_mean(fit, at, mean)  # Undoing a power of y gives a median, not the mean.
     if not setup.cure or setup.cure.predicts_rows:
         scores["below"], scores["above"] = new["y"] < prediction.low, new["y"] > prediction.high
-        scores["prediction.width"] = (prediction.high - prediction.low).mean(-1)
+        # Undoing a negative power can send an end, or both, to infinity.
+        scores["prediction.width"] = (prediction.high - np.where(prediction.low < np.inf, prediction.low, 0)).mean(-1)
     return scores
 
 

@@ -33,6 +33,12 @@ def _figure(block: Figure, key: str) -> None:
         )
 
 
+def scroll_to_top(lesson_number: int) -> None:
+    """Streamlit keeps its place when a link leads to the same page. The script runs again when the number changes."""
+    script = f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0); // {lesson_number}"
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def show_lesson(lesson: Lesson) -> None:
     try:
         for number, block in enumerate(lesson.blocks()):

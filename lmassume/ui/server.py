@@ -38,6 +38,11 @@ def _page_style() -> str:
     return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"
 
 
+@st.fragment(run_every="24h")
+def _rerun_on_reconnecting() -> None:
+    """A browser that reconnects reruns the page only if it has a timer. Another replica needs that to rebuild it."""
+
+
 def show_page() -> None:
     pages = [
         st.Page(page_file(path), title=title, url_path=path, default=path == "lab") for path, title in PAGES.items()
@@ -45,6 +50,7 @@ def show_page() -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · lmassume", page_icon=str(ASSETS / "logo.svg"), layout="wide")
     st.html(_page_style())
+    _rerun_on_reconnecting()
     page.run()
 
 

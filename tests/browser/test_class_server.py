@@ -10,7 +10,7 @@ from lmassume.ui.server import PAGES
 from tests.browser.actions import download, lab_shows, pictures, press, settled, shows, upload
 from tests.support import program, r_table
 
-CSV = r_table().rename(columns={"y": "private_column"}).to_csv(index=False).encode()
+CSV = r_table().rename(columns={"missed": "private_column"}).to_csv(index=False).encode()
 LOGIN = {"ignore_https_errors": True, "http_credentials": {"username": "student", "password": "residuals"}}
 
 

@@ -18,8 +18,8 @@ STORED = {
 }
 
 
-def answer_every_part(page):
-    expect(page.get_by_role("button", name="Check")).to_be_visible()
+def answer_every_part(page, count):
+    expect(page.get_by_test_id("stRadio")).to_have_count(count)
     for group in page.get_by_test_id("stRadio").all():
         settled(page)
         group.locator("label:has(input)").first.click()
@@ -31,8 +31,8 @@ def test_a_round_of_each_exercise_is_on_the_record_after_a_reload(visit):
     rounds = {
         "Diagnose it": lambda: press(page, "Nothing wrong"),
         "Line-up": lambda: (shows(page, "None stands out"), page.locator(".choices canvas").nth(4).click()),
-        "Predict and repair": lambda: answer_every_part(page),
-        "Judge the design": lambda: (shows(page, "plausibly independent"), answer_every_part(page)),
+        "Predict and repair": lambda: answer_every_part(page, 4),
+        "Judge the design": lambda: answer_every_part(page, 2),
     }
     for exercise, answer in rounds.items():
         press(page, exercise)

@@ -52,7 +52,8 @@ def test_the_key_and_the_name_alone_decide_a_sample():
 
 
 def test_a_private_key_keeps_giving_the_same_homework():
-    assert opened(make(NAMES[:1]))[1]["link"].item() == "PIN"
+    expected = "https://example.edu/stats/?scenario=correlated&kind=classes&severity=0.6&n=200&seed=3425967935468751"
+    assert opened(make(NAMES[:1]))[1]["link"].item() == expected
 
 
 def test_names_stay_text():

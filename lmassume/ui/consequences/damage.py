@@ -1,5 +1,6 @@
 """One setup's damage: stacked intervals, the sampling distribution, and coverage along x."""
 
+import math
 from dataclasses import replace
 from html import escape
 
@@ -33,8 +34,10 @@ _LABELS = {
 
 def with_error(name: str, measure: Measure | None) -> str:
     """Rounded to match its Monte Carlo error, and followed by two of them."""
-    if measure is None or measure.value != measure.value:
+    if measure is None or math.isnan(measure.value):
         return "–"
+    if math.isinf(measure.value):
+        return "unbounded"
     scale, unit = (100, "%") if "coverage" in name or "miss" in name else (1, "")
     value, error = scale * measure.value, scale * measure.error
     if not error:

@@ -28,10 +28,11 @@ POINTS_PER_UPDATE = 21 * 250
 def _severities(setup: Setup, view: View) -> Sequence[float]:
     if not setup.family.has_severity or setup.severity not in SEVERITIES:
         return [setup.severity]
-    count = max(1, POINTS_PER_UPDATE // setup.n)
+    moves_x = setup.sample([0, 1])["x"].ndim > 1  # Then x and the leverages are sent for each frame too.
+    count = max(1, int(POINTS_PER_UPDATE / setup.n * (0.9 if moves_x else 1)))
     if view.envelope or view.bands or setup.cure:  # These cost more for each frame.
         count = max(1, count // 3)
-    start = SEVERITIES.index(setup.severity) // count * count
+    start = max(0, min(SEVERITIES.index(setup.severity) - count // 2, len(SEVERITIES) - count))
     return SEVERITIES[start : start + count]
 
 

@@ -14,7 +14,7 @@ function describe(plot) {
   const extreme = Array.from(points?.flagged ?? [], (i) => `row ${points.rows[i]} at ${points.y[i].toPrecision(2)}`);
   return [
     `${plot.title}: ${plot.y.title || "a plot"} against ${plot.x.title || "position"}${plot.depth ? ` and ${plot.depth.title}` : ""}.`,
-    points ? `${points.x.length} points.` : "",
+    points ? `${points.x.filter(Number.isFinite).length} points.` : "",
     names.length ? `It shows: ${names.join("; ")}.` : "",
     extreme.length ? `Most extreme: ${extreme.join(", ")}.` : "",
   ].filter(Boolean).join(" ");
