@@ -27,6 +27,10 @@ def _clicks(page: Page, count: int) -> float:
     return median([time_click(page, _button(page, "New sample")) for _ in range(count + 3)][3:])
 
 
+def _drags(page: Page, slider: Locator) -> float:
+    return median(drag_rate(page, slider) for _ in range(3))
+
+
 def _beside_peers(browser: Browser, name: str) -> Row:
     serve, path, area, slider = APPS[name]
     page, started = watched_page(browser, area), time.time()
@@ -38,7 +42,7 @@ def _beside_peers(browser: Browser, name: str) -> Row:
             "Cold start, ms": cold,
             "Warm load, ms": median(time_load(page, server.url + path) for _ in range(7)),
             "Click to paint, ms": _clicks(page, 30),
-            "Repaints a second, dragging": drag_rate(page, page.locator(slider)),
+            "Repaints a second, dragging": _drags(page, page.locator(slider)),
         }
 
 
@@ -71,7 +75,7 @@ def lab() -> Iterator[Row]:
                     "Lab link": f"`{query}`",
                     "Uncached verdict, ms": median(slider.evaluate(_UNTIL_JUDGED) for _ in range(7)),
                     "Click to paint, ms": _clicks(page, 10),
-                    "Repaints a second, dragging": drag_rate(page, slider),
+                    "Repaints a second, dragging": _drags(page, slider),
                 }
 
 

@@ -89,7 +89,7 @@ def against_leverage(fit: Fit) -> Plot:
         return _constant_leverage(fit)
     rank = np.asarray(fit.solution.basis.rank.max())
     contours = [
-        guide(_CONTOUR_HATS, sign * cook_contour(distance, _CONTOUR_HATS, rank), labels=(f"Cook {distance:g}",))
+        guide(_CONTOUR_HATS, sign * cook_contour(distance, _CONTOUR_HATS, rank), labels=(f"{distance:g}",))
         for distance in (0.5, 1)
         for sign in (1, -1)
     ]

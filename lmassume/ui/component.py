@@ -19,7 +19,7 @@ const styled = window.lmassumeStyled ??= new Promise((done) => document.head.app
 const loaded = Promise.all([...settings.scripts.map((name) => import(url(name))), styled]);
 export default async (component) => (await loaded)[0].default(component, settings);
 """
-_PLAYER = ("player.js", "canvas.js", "axes.js", "space.js", "scene.js", "dom.js")
+_PLAYER = ("player.js", "canvas.js", "axes.js", "dots.js", "space.js", "scene.js", "dom.js")
 # Naming a script's imports lets the browser fetch them all at once.
 _IMPORTS = {
     "lab": ("lab-controls.js", "lab-explanation.js", "lab-source.js", "image.js", *_PLAYER),

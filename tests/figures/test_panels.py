@@ -47,7 +47,7 @@ def test_the_three_most_extreme_are_labelled(case, fit):
 
 def test_cook_contours(fit):
     for distance in (0.5, 1):
-        contour = mark(four_panels(fit)[3], labels=(f"Cook {distance:g}",))
+        contour = mark(four_panels(fit)[3], labels=(f"{distance:g}",))
         hat, residual = contour.x[:-1], contour.y[:-1]
         assert_allclose(residual**2 * hat / (2 * (1 - hat)), distance)
 

@@ -34,7 +34,9 @@ export function settle(current, [low, high], span) {
   const width = high - low;
   const fits = current && current[0] <= low - 0.01 * width && high + 0.01 * width <= current[1];
   if (fits && width > 0.5 * (current[1] - current[0])) return current;
-  const room = (/** @type {number} */ end) => width * (span?.includes(end) ? 0.04 : 0.08);
+  // An end that a point has just passed gets more room, since the point may well go on.
+  const passed = (/** @type {number} */ end) => current && (end < current[0] + 0.01 * width || end > current[1] - 0.01 * width);
+  const room = (/** @type {number} */ end) => width * (span?.includes(end) ? 0.04 : passed(end) ? 0.2 : 0.08);
   return [low - room(low), high + room(high)];
 }
 

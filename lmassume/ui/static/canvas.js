@@ -1,5 +1,6 @@
 /** Paints one plot on a canvas. */
 import { needed, settle, ticks } from "./axes.js";
+import { dotter } from "./dots.js";
 
 /**
  * @typedef {import("./scene.js").Mark} Mark
@@ -10,7 +11,8 @@ export class PlotCanvas {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.context = canvas.getContext("2d");
+    this.context = canvas.getContext("2d", { alpha: false });
+    this.spare = new OffscreenCanvas(1, 1).getContext("2d", { alpha: false, willReadFrequently: true });
     this.size = [0, 0];
     /** @type {{x?: number[], y?: number[]}} */
     this.range = {};
@@ -50,23 +52,24 @@ export class PlotCanvas {
   paint(plot, theme, marked) {
     const { canvas, context } = this;
     const [width, height] = this.size;
-    if (!width || !height) return;
+    if (width < 1 || height < 1) return;
     for (const side of ["x", "y"]) {
       if (plot.depth || plot[side].title !== this.plot?.[side].title) delete this.range[side];
       if (!this.frozen) this.range[side] = settle(this.range[side], needed(plot, side), plot[side].span);
     }
     Object.assign(this, { plot, theme });
     const [across, down] = this.size.map((length) => Math.round(length * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-    context.setTransform(across / width, 0, 0, down / height, 0, 0);
-    context.clearRect(0, 0, width, height);
-    context.font = `${theme.size}px ${theme.font}`;
-    this.paintAxes();
+    if (this.image?.width !== across || this.image.height !== down) {
+      for (const each of [canvas, this.spare.canvas]) Object.assign(each, { width: across, height: down });
+      this.image = new ImageData(across, down);
+    }
+    this.prepare(context);
+    this.paintPoints();
     context.save();
     context.beginPath();
     context.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
     context.clip();
-    for (const mark of plot.marks) {
+    for (const mark of plot.marks.filter(({ shape }) => shape !== "points")) {
       this.style(mark);
       this[mark.shape](mark);
     }
@@ -75,12 +78,40 @@ export class PlotCanvas {
     this.paintLegend();
   }
 
-  paintAxes() {
-    const { context, plot, theme } = this;
+  /** @param {CanvasRenderingContext2D} context */
+  prepare(context) {
+    context.setTransform(this.canvas.width / this.size[0], 0, 0, this.canvas.height / this.size[1], 0, 0);
+    Object.assign(context, { font: `${this.theme.size}px ${this.theme.font}`, direction: "ltr", textBaseline: "middle" });
+  }
+
+  /** The points go on a copy of the axes, which are painted again only when they move. */
+  paintPoints() {
+    const { canvas: { width, height }, plot, theme } = this;
+    const look = JSON.stringify([width, height, this.range, plot.x.title, plot.x.ticks, plot.y.title, plot.y.ticks, theme]);
+    if (look !== this.axesLook) {
+      this.prepare(this.spare);
+      this.paintAxes(this.spare);
+      Object.assign(this, { axes: this.spare.getImageData(0, 0, width, height), axesLook: look });
+    }
+    this.image.data.set(this.axes.data);
+    const [across, down] = [width / this.size[0], height / this.size[1]];
+    for (const mark of plot.marks.filter(({ shape }) => shape === "points")) {
+      const count = mark.x.length;
+      const radius = (count > 1200 ? 1.6 : count > 400 ? 2 : count > 60 ? 2.5 : 3.6) * (theme.size / 13);
+      const dot = dotter(this.image, theme.colours[mark.role], count > 1200 ? 0.4 : count > 60 ? 0.62 : 0.85, across * radius);
+      for (let i = 0; i < count; i++) dot(across * this.toX(mark.x[i]), down * this.toY(mark.y[i]));
+    }
+    this.context.putImageData(this.image, 0, 0);
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  paintAxes(context) {
+    const { plot, theme } = this;
     const [width, height] = this.size;
+    Object.assign(context, { fillStyle: theme.background, globalAlpha: 1 }).fillRect(0, 0, width, height);
     const unit = theme.size;
     if (plot.depth) return Object.assign(this, { top: 0, left: 0, right: width, bottom: height });
-    Object.assign(this, { top: 2, right: width - 2, bottom: height - (plot.x.title ? 2.7 : 1.5) * unit });
+    Object.assign(this, { top: 2, right: width - 2, bottom: Math.round(height - (plot.x.title ? 2.7 : 1.5) * unit) });
     const yTicks = ticks(plot.y, this.range.y, this.bottom / (2.3 * unit));
     const widest = Math.max(1.6 * unit, ...yTicks.map(([, label]) => context.measureText(label).width));
     this.left = Math.round((plot.y.title ? 1.5 * unit : 0) + widest + 6);
@@ -94,10 +125,9 @@ export class PlotCanvas {
     for (const [place] of yTicks) context.fillRect(this.left, Math.round(this.toY(place)), across, 1);
     context.globalAlpha = 0.35;
     context.fillRect(this.left - 1, this.top, 1, down);
-    context.fillRect(this.left - 1, Math.round(this.bottom), across + 1, 1);
+    context.fillRect(this.left - 1, this.bottom, across + 1, 1);
 
     context.globalAlpha = 0.85;
-    context.textBaseline = "middle";
     context.textAlign = "right";
     for (const [place, label] of yTicks) context.fillText(label, this.left - 5, Math.max(unit / 2, this.toY(place)));
     context.textAlign = "center";
@@ -121,20 +151,6 @@ export class PlotCanvas {
     context.lineJoin = "bevel";
     context.globalAlpha = mark.thin && mark.role === "data" ? 0.45 : 1;
     context.setLineDash(mark.dashed ? [6 * scale, 4 * scale] : []);
-  }
-
-  /** @param {Mark} mark */
-  points(mark) {
-    const { context, theme } = this;
-    const count = mark.x.length;
-    const radius = (count > 1200 ? 1.6 : count > 400 ? 2 : count > 60 ? 2.5 : 3.6) * (theme.size / 13);
-    context.globalAlpha = count > 1200 ? 0.4 : count > 60 ? 0.62 : 0.85;
-    // One path for each point: the browser has a fast case for a lone circle.
-    for (let i = 0; i < count; i++) {
-      context.beginPath();
-      context.arc(this.toX(mark.x[i]), this.toY(mark.y[i]), radius, 0, 2 * Math.PI);
-      context.fill();
-    }
   }
 
   /** @param {Mark} mark */
@@ -216,7 +232,7 @@ export class PlotCanvas {
   /** @param {Mark} mark */
   text(mark) {
     const { context } = this;
-    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    context.textAlign = "center";
     mark.labels.forEach((label, i) => {
       const half = context.measureText(label).width / 2;
       const x = Math.max(this.left + half, Math.min(this.right - half, this.toX(mark.x[i])));
@@ -281,7 +297,7 @@ export class PlotCanvas {
     }).length, 0));
     if (!(hidden[this.corner] <= Math.min(...hidden))) this.corner = hidden.indexOf(Math.min(...hidden));
     const [left, top] = corners[this.corner];
-    Object.assign(context, { globalAlpha: 0.6, fillStyle: theme.background, textBaseline: "middle" }).fillRect(left, top, width, height);
+    Object.assign(context, { globalAlpha: 0.6, fillStyle: theme.background }).fillRect(left, top, width, height);
     named.forEach((mark, row) => {
       const y = top + 1.15 * unit * (row + 0.6);
       this.style(mark);

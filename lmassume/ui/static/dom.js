@@ -25,7 +25,9 @@ export const button = (text, onclick, attributes = {}) => element("button", { ty
  * @param {string} text
  */
 export function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
+  if (target.textContent === text) return;
+  if (text && target.firstChild) target.firstChild.data = text;
+  else target.textContent = text;
 }
 
 /**

@@ -68,6 +68,7 @@ class Lab {
 
   close() {
     this.closed = true;
+    document.body.classList.remove("lmassume-presenter");
     this.listeners.abort();
     this.player.close();
   }
@@ -134,6 +135,7 @@ class Lab {
     if (query.present !== this.shown?.present) requestAnimationFrame(() => this.player.restyle());
     this.shown = query;
     this.root.className = `lmassume lab ${query.hidden ? "mystery" : ""} ${query.present ? "presenting" : ""}`;
+    document.body.classList.toggle("lmassume-presenter", Boolean(query.present));
     this.root.dataset.link = toText(query);
     this.player.show(scene, frame);
     this.player.cells[EXTRA_PANEL].title.hidden = true;
@@ -176,7 +178,10 @@ class Lab {
     const key = verdictKey(this.shown);
     const found = this.shown.hidden ? undefined : this.source.verdicts.get(key);
     this.explanation.showVerdicts(found);
+    clearTimeout(this.resting);
     if (found || this.judging || this.closed || this.shown.hidden) return;
+    // Nothing is simulated for a severity that the slider only passes through.
+    if (!this.settled) await new Promise((rested) => (this.resting = setTimeout(rested, 50)));
     this.judging = true;
     await this.source.loadVerdicts(key).then(
       () => this.notice.textContent === OFFLINE && setText(this.notice, ""),

@@ -36,6 +36,7 @@ export class Player {
       }
       this.restyle();
     });
+    document.fonts.ready.then(() => this.restyle());
   }
 
   /** Reads the page's colours and type size again. */
@@ -49,6 +50,7 @@ export class Player {
       background: style.getPropertyValue("--st-background-color"),
       font: style.fontFamily,
       size: parseFloat(style.fontSize),
+      fonts: document.fonts.status,
     };
     this.paint();
   }
