@@ -1,4 +1,4 @@
-"""Every scenario and its kinds. One `Kind` here appears in the Lab, Consequences, Practice and the homework."""
+"""Every scenario and its kinds. One `Kind` here appears in the Lab, Consequences and Practice."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -87,7 +87,7 @@ _spread = partial(
 )
 _shape = partial(
     Kind,
-    why="A slope averages many errors, so it is close to normal anyway. A new observation is one error, and is not.",
+    why="A slope averages many errors, so the central limit theorem makes it nearly normal. A new point has one error.",
     symptom=symptoms.SHAPE,
     remedies=("quantile-prediction", "pairs-bootstrap", "robust", "theil-sen", "hc3"),
 )

@@ -9,7 +9,7 @@ from lmassume.model.wording import level_percent
 from lmassume.stats.arrays import Array
 from lmassume.stats.shape import histogram, normal_density
 from lmassume.study.hundred import COUNT, Hundred
-from lmassume.study.monte_carlo import GRID, Study
+from lmassume.study.monte_carlo import GRID, REGIONS, Measure, Study
 from lmassume.study.sweeps import Point, own_test
 
 BASELINE = "Valid model"
@@ -106,51 +106,52 @@ def along_x(study: Study, baseline: Study) -> list[Plot]:
     return plots
 
 
-def _series(x: Array, shares: Sequence[float], role: Role, name: str, *, dashed: bool = False) -> tuple[Mark, Mark]:
-    y = 100 * np.array(shares)
-    return Mark("line", x, y, role, name, dashed=dashed), Mark("points", x, y, role)
+def _series(x: Array, rates: Sequence[Measure], role: Role, name: str = "", *, dashed: bool = False) -> list[Mark]:
+    """With a band of two Monte Carlo errors."""
+    y, error = 100 * np.array(rates).T
+    band = Mark("band", x, y - 2 * error, role, top=y + 2 * error)
+    return [band, Mark("line", x, y, role, name, dashed=dashed), Mark("points", x, y, role)]
 
 
 def detection_and_damage(points: Sequence[Point], by_size: bool) -> list[Plot]:
-    setups = [point.setup for point in points]
+    setups, level = [point.setup for point in points], points[0].setup.level
     x = np.array([np.log(setup.n) if by_size else setup.severity for setup in setups])
-    axis = (
-        Axis("n", ticks=tuple(zip(x.tolist(), (str(setup.n) for setup in setups), strict=True)))
-        if by_size
-        else Axis("Severity")
-    )
-    level, measures = setups[0].level, [point.summary.measures for point in points]
-    fires = _series(x, [point.detected.value for point in points], "flagged", "")
-    covers = (
-        *_series(x, [found["slope.coverage"].value for found in measures], "fit", "Slope"),
-        *_series(x, [found["mean.coverage"].value for found in measures], "second", "Mean", dashed=True),
-    )
-    tails = [max(found[f"prediction.miss.{side}"].value for side in ("below", "above")) for found in measures]
-    predicts = (
-        *_series(x, [1 - point.worst_region for point in points], "fit", "Worst region of x"),
-        *_series(x, [2 * tail for tail in tails], "second", "Worse tail, doubled", dashed=True),
-    )
-    valid = "The thin line is what a valid model gives."
+    sizes = tuple(zip(x.tolist(), (str(setup.n) for setup in setups), strict=True))
+    axis = Axis("n", ticks=sizes) if by_size else Axis("Severity")
+
+    def each(name: str) -> list[Measure]:
+        return [point.summary.measures[name] for point in points]
+
+    def misses(*names: str) -> list[Measure]:
+        """Of whichever of these coverages is lowest."""
+        return [Measure(1 - value, error) for value, error in map(min, zip(*map(each, names), strict=True))]
+
+    worse_tail = map(max, zip(each("prediction.miss.below"), each("prediction.miss.above"), strict=True))
+    fires = _series(x, [point.detected for point in points], "flagged")
+    confidence = [
+        *_series(x, misses("slope.coverage"), "fit", "Slope"),
+        *_series(x, misses("mean.coverage"), "second", "Mean", dashed=True),
+    ]
+    prediction = [
+        *_series(x, misses(*(f"prediction.coverage.{region}" for region in REGIONS)), "fit", "Worst region of x"),
+        *_series(
+            x,
+            [Measure(2 * value, 2 * error) for value, error in worse_tail],
+            "second",
+            "Worse tail, doubled",
+            dashed=True,
+        ),
+    ]
+    hint, nominal = "The thin line is a valid model; shading is the Monte Carlo margin.", 100 - 100 * level
+    missed, test = percent_axis("Missed", 0, nominal + 10), own_test(setups[0]).name
     return [
         Plot(
-            f"Detection: the {own_test(setups[0]).name} test",
+            f"Detection: the {test} test",
             axis,
             percent_axis("Samples with p < 0.05"),
             (level_line(5), *fires),
-            hint=valid,
+            hint=hint,
         ),
-        Plot(
-            "Damage: confidence intervals",
-            axis,
-            percent_axis("Caught", 100 * level - 15),
-            (level_line(100 * level), *covers),
-            hint=valid,
-        ),
-        Plot(
-            "Damage: prediction intervals",
-            axis,
-            percent_axis("Missed", 0, 115 - 100 * level),
-            (level_line(100 - 100 * level), *predicts),
-            hint=valid,
-        ),
+        Plot("Damage: confidence intervals", axis, missed, (level_line(nominal), *confidence)),
+        Plot("Damage: prediction intervals", axis, missed, (level_line(nominal), *prediction)),
     ]

@@ -18,11 +18,21 @@ from lmassume.model.sample import Sample
 from lmassume.model.spreadsheet import to_csv
 from lmassume.study import link, verdicts
 from lmassume.study.evidence import where_to_look
-from lmassume.study.mysteries import Level, kinds_of, mystery, shows
+from lmassume.study.mysteries import Level, mystery, shows
 from lmassume.study.setup import Setup
 
 MOST_STUDENTS, LONGEST_NAME, SHORTEST_KEY = 1000, 200, 12
 N, BATCH = 200, 10
+# A stored private key must keep giving the same files, so this list does not follow the catalogue.
+KINDS = {
+    "valid": ("plain", "skewed-x", "discrete-x"),
+    "nonlinear": ("quadratic", "saturating", "s-curve", "kink", "growth"),
+    "heteroscedastic": ("fan", "bow-tie", "bulge"),
+    "non-normal": ("skewed", "heavy", "light", "bimodal"),
+    "correlated": ("ar1", "eyes", "classes"),
+    "leverage": ("influential", "good-leverage", "outlier"),
+    "hidden": ("confounder", "selection", "offset"),
+}
 
 
 @dataclass(frozen=True)
@@ -99,7 +109,7 @@ def homework(names: Sequence[str], scenarios: Sequence[str], level: Level, priva
     if len(private_key := private_key.strip()) < SHORTEST_KEY:
         raise InputError(f"The private key needs at least {SHORTEST_KEY} characters, or a student could guess it.")
     secret = hashlib.pbkdf2_hmac("sha256", private_key.encode(), b"lmassume homework", 200_000)
-    kinds, rows = kinds_of(sorted(scenarios)), []
+    kinds, rows = {slug: KINDS[slug] for slug in sorted(scenarios)}, []
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
         for number, name in enumerate(names, 1):
             dice = random.Random(int.from_bytes(hmac.digest(secret, _identity(name).encode(), "sha256")))

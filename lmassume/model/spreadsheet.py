@@ -1,6 +1,11 @@
 """Tables to download, safe to open in a spreadsheet."""
 
+import codecs
+import io
+
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 _FORMULA_START = r"[\t\r\n]|\s*[-=+@＝＋－＠]"
 _SIGNED_NUMBER = r"[-+][0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
@@ -10,8 +15,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     """CSV without the index, at full precision. The byte-order mark tells Excel that it is UTF-8."""
     columns = [column if column.dtype.kind in "biufM" else defused(column) for _, column in frame.items()]
     names = defused(pd.Series(list(map(str, frame.columns))))
-    safe = pd.DataFrame({at: column.array for at, column in enumerate(columns)})
-    return safe.to_csv(index=False, header=names.tolist(), lineterminator="\r\n").encode("utf-8-sig")
+    # pandas would hold Python's lock for seconds on a large table, and stall every other visitor.
+    csv.write_csv(pa.table(list(map(pa.array, columns)), names=names.tolist()), file := io.BytesIO())
+    return codecs.BOM_UTF8 + file.getvalue()
 
 
 def defused(cells: pd.Series) -> pd.Series:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import MISSING, fields
+from pathlib import Path
 from typing import Any, TypeVar, get_origin
 from urllib.parse import parse_qsl
 
@@ -14,6 +15,11 @@ from lmassume.study.setup import Setup
 
 _Entry = TypeVar("_Entry")
 _TYPES = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list of texts"}
+
+
+def read_text(file: Path) -> str:
+    """Afresh each time, so that an instructor's edit shows without a restart."""
+    return file.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def read_toml(text: str, place: str) -> dict[str, Any]:
@@ -45,11 +51,11 @@ def build(kind: Callable[..., _Entry], values: dict[str, Any], place: str) -> _E
         raise InputError(f"{place}: {error}") from None
 
 
-def entries(kind: Callable[..., _Entry], text: str, file: str) -> list[_Entry]:
+def entries(kind: Callable[..., _Entry], path: Path) -> list[_Entry]:
     """The file's [[entry]] tables, each with an id of its own."""
-    whole = read_toml(text, file)
+    whole = read_toml(read_text(path), file := path.name)
     tables = whole.get("entry")
-    if whole.keys() != {"entry"} or not isinstance(tables, list):
+    if whole.keys() != {"entry"} or not isinstance(tables, list) or not tables:
         raise InputError(f"{file}: every entry must start with a line [[entry]].")
     names = [str(table.get("id", f"number {number}")) for number, table in enumerate(tables, 1)]
     if repeated := [name for name in names if names.count(name) > 1]:

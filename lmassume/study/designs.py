@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from lmassume.errors import InputError
 from lmassume.paths import ASSETS
 from lmassume.study.course_text import entries
 
@@ -20,7 +19,4 @@ class StudyStory:
 
 
 def study_stories() -> list[StudyStory]:
-    """Read afresh, so that an instructor's edit shows without a restart."""
-    if not (found := entries(StudyStory, FILE.read_text(encoding="utf-8-sig"), FILE.name)):
-        raise InputError(f"{FILE.name} has no entries.")
-    return found
+    return entries(StudyStory, FILE)

@@ -22,4 +22,4 @@ class Step:
 
 
 def lecture() -> list[Step]:
-    return entries(Step, FILE.read_text(encoding="utf-8-sig"), FILE.name)
+    return entries(Step, FILE)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lmassume.errors import InputError
 from lmassume.paths import ASSETS
-from lmassume.study.course_text import build, read_toml, setup_of
+from lmassume.study.course_text import build, read_text, read_toml, setup_of
 
 FOLDER = ASSETS / "lessons"
 _BLOCK = re.compile(
@@ -54,7 +54,7 @@ class Lesson:
 
     @property
     def text(self) -> str:
-        return self.file.read_text(encoding="utf-8-sig")
+        return read_text(self.file)
 
     @property
     def title(self) -> str:

@@ -1,8 +1,9 @@
 """Unnamed samples to diagnose, for Practice, homework and handouts, and the marking of a diagnosis."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,25 +30,26 @@ class Level:
 LEVELS = (Level("Easy", (0.8, 1.0)), Level("Medium", (0.5, 0.6)), Level("Hard", (0.3, 0.4)))
 
 
-def mystery(dice: random.Random, level: Level, n: int, kinds: Sequence[Sequence[tuple[str, Kind]]]) -> Setup:
-    """One of the groups of kinds, then one kind in it. Only `random()` is promised to repeat in every Python."""
-    group = kinds[int(dice.random() * len(kinds))]
-    scenario, kind = group[int(dice.random() * len(group))]
-    severity = level.severities[int(dice.random() * len(level.severities))]
-    return Setup(scenario, kind.slug, severity, n, seed=int(dice.random() * RANGES["seed"].high))
+def mystery(dice: random.Random, level: Level, n: int, kinds: Mapping[str, Sequence[str]]) -> Setup:
+    """One of the scenarios, then one of its kinds. Only `random()` is promised to repeat in every Python."""
 
+    def one_of(options: Sequence[Any]) -> Any:
+        return options[int(dice.random() * len(options))]
 
-def kinds_of(scenarios: Sequence[str], panel: str | None = None) -> list[list[tuple[str, Kind]]]:
-    """With a panel, only the valid kinds and the faults that show in it."""
-    groups = (
-        [
-            (slug, kind)
-            for kind in SCENARIOS[slug].kinds.values()
-            if not panel or not kind.symptom or panel in kind.symptom.seen_in
-        ]
-        for slug in scenarios
+    scenario = one_of(list(kinds))
+    return Setup(
+        scenario, one_of(kinds[scenario]), one_of(level.severities), n, seed=int(dice.random() * RANGES["seed"].high)
     )
-    return [group for group in groups if group]
+
+
+def kinds_of(scenarios: Sequence[str], panel: str | None = None) -> dict[str, list[str]]:
+    """With a panel, only the valid kinds and the faults that show in it."""
+
+    def wanted(kind: Kind) -> bool:
+        return not panel or not kind.symptom or panel in kind.symptom.seen_in
+
+    found = {slug: [kind.slug for kind in SCENARIOS[slug].kinds.values() if wanted(kind)] for slug in scenarios}
+    return {slug: kinds for slug, kinds in found.items() if kinds}
 
 
 def shows(setup: Setup, fit: Fit) -> bool:

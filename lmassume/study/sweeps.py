@@ -7,7 +7,7 @@ import numpy as np
 
 from lmassume.catalog.checks import CHECKS, Check
 from lmassume.study import monte_carlo, verdicts
-from lmassume.study.monte_carlo import REGIONS, Measure, average_of
+from lmassume.study.monte_carlo import Measure, average_of
 from lmassume.study.setup import Setup
 from lmassume.study.verdicts import BREAKS, STRAINED, Summary
 
@@ -21,13 +21,6 @@ class Point:
     setup: Setup
     detected: Measure
     summary: Summary
-
-    def worst_coverage(self, *names: str) -> float:
-        return min(self.summary.measures[name].value for name in names)
-
-    @property
-    def worst_region(self) -> float:
-        return self.worst_coverage(*(f"prediction.coverage.{region}" for region in REGIONS))
 
     def in_words(self, goal: int) -> str:
         seen = "visible" if self.detected.value >= 0.5 else "invisible"

@@ -1,6 +1,7 @@
 """The pages, and what the server needs beside them."""
 
 import gc
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -66,6 +67,8 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**20
     # Streamlit would ask a public service for this machine's address whenever a request came from another origin.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # A quick job gives up Python's lock at every array operation, and would wait 5 ms each time behind a slow one.
+    sys.setswitchinterval(0.0003)
     # The Lab needs none of these, so its first plot goes first.
     timer = threading.Timer(3, _import_ahead)
     timer.daemon = True

@@ -44,8 +44,10 @@ def _homework() -> None:
         text = st.text_area(
             "Class list, one student on each line", key="class list", height=160, persist_state="session"
         )
-        offered = choices.labels_of({slug: each for slug, each in SCENARIOS.items() if each.in_lab})
-        scenarios = st.multiselect("Scenarios", list(offered), list(NAMEABLE), format_func=offered.__getitem__)
+        offered = choices.labels_of({slug: SCENARIOS[slug] for slug in homework.KINDS})
+        scenarios = st.multiselect(
+            "Scenarios", list(offered), [slug for slug in offered if slug in NAMEABLE], format_func=offered.__getitem__
+        )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             level = _level()
             key = st.text_input("Private key", key="private key", max_chars=200, width=260, persist_state="session")

@@ -70,10 +70,10 @@ def test_the_bank_has_the_two_classic_votes():
         ('id = "ice-cream"', 'id = "eye-drops"', "same id"),
     ],
 )
-def test_a_mistake_in_the_bank_names_its_entry(old, new, message):
-    text = designs.FILE.read_text(encoding="utf-8").replace(old, new, 1)
+def test_a_mistake_in_the_bank_names_its_entry(tmp_path, old, new, message):
+    (file := tmp_path / "designs.toml").write_text(designs.FILE.read_text(encoding="utf-8").replace(old, new, 1))
     with pytest.raises(InputError, match=f"entry “eye-drops”.*{message}"):
-        entries(designs.StudyStory, text, "designs.toml")
+        entries(designs.StudyStory, file)
 
 
 @pytest.mark.parametrize(

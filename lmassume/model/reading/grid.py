@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+import pyarrow as pa
 
 from lmassume.errors import InputError
 from lmassume.model.reading.limits import MAX_CELLS, MAX_COLUMNS, check_shape

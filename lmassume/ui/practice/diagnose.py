@@ -11,7 +11,7 @@ from lmassume.figures.plot import Plot
 from lmassume.model.fit import Fit
 from lmassume.study import mysteries
 from lmassume.study.evidence import where_to_look
-from lmassume.study.mysteries import NAMEABLE, VALID
+from lmassume.study.mysteries import NAMEABLE
 from lmassume.study.setup import Setup
 from lmassume.ui import plots, session
 from lmassume.ui.practice import rounds
@@ -37,7 +37,7 @@ def _panels(fit: Fit, revealed: Setup | None) -> list[Plot]:
 def show() -> None:
     asked = rounds.current("diagnose")
     dice = asked.dice()
-    setup = mysteries.mystery(dice, asked.level, dice.choice(SIZES), mysteries.kinds_of([VALID, *NAMEABLE]))
+    setup = mysteries.mystery(dice, asked.level, dice.choice(SIZES), mysteries.kinds_of(list(NAMEABLE)))
     fit = setup.fit()
     plots.show(plots.packed(_panels(fit, asked.guess and setup), columns=4, height=175), "mystery")
     if asked.guess is None:
