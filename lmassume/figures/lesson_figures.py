@@ -46,7 +46,7 @@ def _central_limit(setup: Setup) -> Exhibit:
         "The error in the line's height": study.scores["mean.error"].mean(-1),
     }
     plots = [
-        distribution(title, Axis("In SDs", (-4, 4)), np.clip(values / values.std(), -6, 6))
+        distribution(title, Axis("In SDs, cut off at ±6", (-4, 4)), np.clip(values / values.std(), -6, 6))
         for title, values in shown.items()
     ]
     slope, mean, below, above = (
