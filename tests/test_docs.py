@@ -1,0 +1,73 @@
+"""The manual's examples are run, and its recipe is followed."""
+
+import doctest
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from lmassume.catalog.checks import CHECKS
+from lmassume.catalog.remedies import REMEDIES
+from lmassume.catalog.scenarios import every_kind
+from lmassume.figures import lesson_figures
+from lmassume.model.examples import examples
+from lmassume.study.course_text import setup_of, with_figures
+from lmassume.study.lessons import Figure, Lesson, Link, Prediction, lessons
+from tests.support import ROOT
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def test_the_librarys_examples():
+    failed, tried = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 10) == (0, True)
+
+
+def test_the_methods_name_every_entry_of_the_catalogues():
+    for slug in (*REMEDIES, *CHECKS, *(kind.slug for _, kind in every_kind())):
+        assert f"`{slug}`" in page("methods")
+
+
+@pytest.mark.parametrize("query", re.findall(r"`/[a-z-]*\?([^`]+)`", page("instructors")))
+def test_the_topic_map_leads_somewhere(query):
+    assert setup_of(query)
+    for key, known in (("lesson", lessons()), ("example", examples())):
+        assert set(re.findall(f"{key}=([a-z-]+)", query)) <= set(known)
+
+
+def test_the_sample_lesson(tmp_path):
+    (tmp_path / "new.md").write_text("# New\n" + page("instructors").split("````")[1].removeprefix("markdown"))
+    text, link, prediction, figure = Lesson(tmp_path / "new.md").blocks()
+    assert (type(link), type(prediction), type(figure)) == (Link, Prediction, Figure)
+    assert re.search(r"slope \d+% of", with_figures(text))
+    assert len(lesson_figures.draw(figure, figure.setups[0], 1).plots) == 2
+
+
+ON_THE_PAGES = """
+from streamlit.testing.v1 import AppTest
+from lmassume.study.mysteries import NAMEABLE, kinds_of
+from lmassume.ui.lab import frames, widget
+
+assert "funnel" in widget._catalogue()["scenarios"]["heteroscedastic"]["kinds"]
+assert b"as widely at the far left" in frames.frames({"scenario": "heteroscedastic", "kind": "funnel"})
+assert "funnel" in kinds_of(list(NAMEABLE))["heteroscedastic"]
+
+app = AppTest.from_file("app.py", default_timeout=60).run().switch_page("pages/consequences.py").run()
+app.selectbox(key="setup kind").set_value("funnel").run()
+assert not app.exception and any("at low x" in each.proto.body for each in app.get("html"))
+"""
+
+
+def test_one_definition_adds_a_scenario_everywhere(tmp_path):
+    for folder in ("lmassume", "pages", "assets"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "app.py", tmp_path)
+    file, group = tmp_path / "lmassume" / "catalog" / "scenarios.py", "_HETEROSCEDASTIC = _kinds("
+    entry = page("architecture").split("```python")[1].split("```")[0]
+    file.write_text(file.read_text(encoding="utf-8").replace(group, f"{group}{entry},"), encoding="utf-8")
+    done = subprocess.run([sys.executable, "-c", ON_THE_PAGES], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
