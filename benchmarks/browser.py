@@ -83,7 +83,7 @@ def lab() -> Iterator[Row]:
 _PAGES = {
     "consequences": ["Another hundred"],
     "lessons": ["New sample"],
-    "lessons?lesson=variance": ["Bulge", "Fan, with HC3", "Fan, with Weighted", "Fan"],
+    "lessons?lesson=variance": ["Bulge", "Fan + HC3", "Fan + Weighted", "Fan"],
     "two-predictors": ["New sample"],
     "two-predictors?view=interaction": ["New sample"],
     "two-predictors?view=collinearity": ["New sample"],

@@ -55,6 +55,8 @@ def _require_residuals(fit: Fit) -> None:
         raise NotApplicableError(
             "This test is for linear models; a logistic model assumes neither normal errors nor one variance."
         )
+    if fit.is_robust:
+        raise NotApplicableError("The formal tests are for least-squares residuals; run them on the plain fit.")
     if fit.solution.exact.any():
         raise NotApplicableError("The model fits every row exactly, so the residuals are only rounding error.")
     if (fit.solution.df < 2).any():

@@ -193,7 +193,7 @@ def collinear_severity(correlation: Array) -> Array:
 
 
 def _collinear(draws: Draws, s: Array, sd: float) -> Data:
-    correlation = np.sqrt(1 - 10 ** (-4 * s))
+    correlation = np.sqrt(1 - 10.0 ** (-4 * s))
     apart = X_SD * np.sqrt((1 - correlation) / (1 + correlation)) * draws.w
     return valid(draws, s, sd) | {"x": draws.x + apart, "x2": draws.x - apart}
 

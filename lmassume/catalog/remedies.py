@@ -41,7 +41,7 @@ _BENT = "Which predictor"
 _ONE_SHAPE = "It straightens one shape of curve only, and the slope is no longer per unit of x."
 _NEW_SCALE = "It changes the mean and the spread together, so mending one can break the other."
 _ERRORS_ONLY = (
-    "It changes the standard errors alone, so prediction intervals stay as they were. "
+    "It mends only the coefficients' intervals and tests: prediction intervals hardly change. "
     "It assumes a correct mean and independent, representative rows."
 )
 _RESAMPLED = "result <- coef(m)  # lmassume resamples for the intervals, so those would match R's only roughly"
@@ -154,7 +154,7 @@ REMEDIES = {
             VARIANCE,
             resampling(pairs_bootstrap),
             "Refits on rows drawn again with replacement, and reads the interval off those slopes.",
-            "It is a large-sample method that treats rows as independent, and it leaves predictions as they were.",
+            "It is a large-sample method that treats rows as independent. Predictions hardly change.",
             _RESAMPLED,
             cost=150,
         ),
@@ -164,7 +164,7 @@ REMEDIES = {
             VARIANCE,
             resampling(wild_bootstrap),
             "Refits with each residual's sign flipped at random, so each keeps its own x.",
-            "It is a large-sample method that treats rows as independent, and it leaves predictions as they were.",
+            "It is a large-sample method that treats rows as independent. Predictions hardly change.",
             _RESAMPLED,
             cost=20,
         ),

@@ -83,7 +83,7 @@ def refitting(estimator: Callable[[Regression], Estimate]) -> Repair:
         return replace(case.model, estimator=checked)
 
     def checked(regression: Regression) -> Estimate:
-        if regression.y.ndim == 1 and regression.solve().exact:
+        if regression.y.ndim == 1 and regression.solve().exact.all():
             raise InputError("The model already fits every row exactly, so there are no residuals to learn from.")
         return estimator(regression)
 

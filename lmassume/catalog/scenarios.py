@@ -29,6 +29,8 @@ class Kind:
     panel: str = "histogram"
     # For the scoreboard, tempting failures included.
     remedies: tuple[str, ...] = ("hc3",)
+    # False for what only looks like a fault.
+    violates: bool = True
 
     def draw(self, draws: Draws, severity: float | Array, noise: float) -> Sample:
         """Several severities make a batch of one sample's frames."""
@@ -130,7 +132,7 @@ _NONLINEAR = _kinds(
         "saturating",
         "Saturating",
         "The first bags of fertiliser raise the harvest most; later ones add less.",
-        make.curved(np.log1p),
+        make.curved(lambda x: np.log1p(np.maximum(x, 0))),
     ),
     _curve(
         "s-curve",
@@ -233,6 +235,7 @@ _LEVERAGE = _kinds(
         make.one_point(lambda x: x, right=50),
         "Leverage alone breaks nothing. A far point that follows the line makes the slope more precise.",
         symptoms.LEVERAGE,
+        violates=False,
     ),
     _point(
         "outlier",
@@ -282,6 +285,7 @@ _TWO_PREDICTORS = _kinds(
         make.COLLINEAR,
         "No assumption is broken, and the panels are clean. The intervals stay honest, but grow wide: the data "
         "cannot tell the two slopes apart.",
+        violates=False,
     ),
     Kind(
         "interaction",

@@ -10,7 +10,6 @@ from lmassume.model.fit import Fit
 from lmassume.model.wording import figure
 from lmassume.stats.arrays import Array, group_means, pick, ratio
 from lmassume.stats.estimators import lag_one_correlation
-from lmassume.stats.influence import studentised_residuals
 from lmassume.stats.shape import excess_kurtosis, skewness
 
 
@@ -66,37 +65,43 @@ def _spread(fit: Fit) -> list[str]:
     ]
 
 
+def outline(residuals: Array) -> str:
+    """Of one sample: "upper" or "lower" for a long tail, "heavier" or "lighter" for both tails, or empty."""
+    skew, kurtosis = skewness(residuals), excess_kurtosis(residuals)
+    ordered = np.sort(residuals)
+    low, middle, high = ordered[[len(ordered) // 10, len(ordered) // 2, -1 - len(ordered) // 10]]
+    # One wild value of a symmetric error gives a large skewness too, but leaves the deciles even.
+    if abs(skew) > 0.3 and np.sign(skew) * (high + low - 2 * middle) > 0.15 * (high - low):
+        return "upper" if skew > 0 else "lower"
+    return "" if abs(kurtosis) <= 0.4 else "heavier" if kurtosis > 0 else "lighter"
+
+
 def _shape(fit: Fit) -> list[str]:
-    def in_words(skew: float, kurtosis: float) -> str:
-        if abs(skew) > max(0.3, abs(kurtosis) ** 0.5 / 2.5):
-            return f"the residuals have a long {'upper' if skew > 0 else 'lower'} tail"
-        if abs(kurtosis) > 0.4:
-            return f"the residuals have {'heavier' if kurtosis > 0 else 'lighter'} tails than a normal curve"
-        return "the residuals are close to a normal curve in outline"
+    def in_words(found: str) -> str:
+        if found in {"upper", "lower"}:
+            return f"have a long {found} tail"
+        return f"have {found} tails than a normal curve" if found else "are close to a normal curve in outline"
 
     residuals = _each(fit.residuals)
     return [
-        f"{in_words(skew, kurtosis)} (skewness {figure(skew)}, excess kurtosis {figure(kurtosis)}; 0 and 0 if normal)"
-        for skew, kurtosis in zip(skewness(residuals), excess_kurtosis(residuals), strict=True)
+        f"the residuals {in_words(outline(own))} (skewness {figure(skew)}, excess kurtosis {figure(kurtosis)}; 0 and "
+        "0 if normal)"
+        for own, skew, kurtosis in zip(residuals, skewness(residuals), excess_kurtosis(residuals), strict=True)
     ]
 
 
 def _neighbours(fit: Fit) -> list[str]:
-    correlations = lag_one_correlation(_each(fit.residuals))
-    return [f"each residual has correlation {rho:.2f} with the one before it" for rho in correlations]
+    return [f"neighbouring residuals have correlation {rho:z.2f}" for rho in lag_one_correlation(_each(fit.residuals))]
 
 
 def _unusual(fit: Fit, score: Array) -> list[str]:
     shape = fit.residuals.shape
     top = _each(np.broadcast_to(np.nan_to_num(score), shape)).argmax(-1, keepdims=True)
-    facts = (
-        fit.sample.rows,
-        studentised_residuals(fit.solution),
-        fit.hat / fit.hat.mean(-1, keepdims=True),
-        fit.cooks_distance,
-    )
+    facts = (fit.sample.rows, fit.studentised, fit.hat / fit.hat.mean(-1, keepdims=True), fit.cooks_distance)
     return [
-        f"row {row} lies {abs(residual):.1f} SDs from the fit to the other rows, with {leverage:.1f} times "
+        f"row {row} lies {abs(residual):.1f} SDs from the robust fit, with {leverage:.1f} times the average leverage"
+        if fit.is_robust
+        else f"row {row} lies {figure(abs(residual))} SDs from the fit to the other rows, with {leverage:.1f} times "
         f"the average leverage and Cook's distance {distance:.2f}"
         for row, residual, leverage, distance in zip(
             *(pick(_each(np.broadcast_to(values, shape)), top).ravel() for values in facts), strict=True
@@ -113,7 +118,7 @@ SPREAD = Symptom(CHECKS["white"], "Scale-Location", "a smoother that is not leve
 SHAPE = Symptom(CHECKS["shapiro-wilk"], "Normal Q-Q", "points that leave the line", _shape, ("qq", "histogram", "box"))
 DEPENDENCE = Symptom(
     CHECKS["durbin-watson"],
-    "the residuals in order, or lagged",
+    "an order, lag or pair plot",
     "neighbours that resemble each other",
     _neighbours,
     ("order", "lag"),
@@ -129,7 +134,7 @@ INFLUENCE = Symptom(
     CHECKS["outlier"],
     "Residuals vs Leverage",
     "a point near or past the dashed contours",
-    lambda fit: _unusual(fit, fit.cooks_distance),
+    lambda fit: _unusual(fit, np.abs(fit.standardised) if fit.is_robust else fit.cooks_distance),
     ("leverage", "cook"),
 )
 LEVERAGE = Symptom(

@@ -132,4 +132,4 @@ def to_plotly(plots: Sequence[Plot], columns: int, height: int = 330) -> Any:
         "template": {"layout": {"plot_bgcolor": "white"}},
         "legend": {"orientation": "h", "y": 0, "yanchor": "top"},
     }
-    return go.Figure(data, layout)
+    return go.Figure(data, layout, _validate=False)  # Validation takes longer than a small fit; the tests do it.

@@ -21,7 +21,6 @@ from lmassume.model.wording import figure
 from lmassume.stats import shape
 from lmassume.stats.arrays import column
 from lmassume.stats.inference import t_quantile
-from lmassume.stats.influence import studentised_residuals
 
 _ROW_ORDER = Axis("Row, in order")
 
@@ -61,18 +60,23 @@ def within_pairs(fit: Fit) -> Plot:
     return _neighbours(fit, "Within pairs", "Residual of its partner in the group", np.diff(groups) == 0)
 
 
+def axis_of(fit: Fit, name: str) -> Axis:
+    if not isinstance(values := fit.sample.variables[name], Factor):
+        return Axis(name)
+    count = len(values.levels)
+    return Axis(name, (-0.5, count - 0.5), tuple(enumerate(values.levels)) if count <= 12 else ())
+
+
 def against(fit: Fit, name: str) -> Plot:
     values, x = fit.sample.variables[name], fit.sample[name]
     if not isinstance(values, Factor):
         marks = (ZERO, observations(fit, x, fit.residuals), *smoothers(x, fit.residuals))
         hint = "Healthy: centred on zero, of even width."
         return Plot(f"Residuals vs {name}", Axis(name), residual_axis(fit), marks, "linearity, variance", hint)
-    count = len(values.levels)
-    axis = Axis(name, (-0.5, count - 0.5), tuple(enumerate(values.levels)) if count <= 12 else ())
     scatter = (_positions(fit) * 0.618 % 1 - 0.5) * 0.4
     marks = (ZERO, observations(fit, x + scatter, fit.residuals))
     hint = "Healthy: each group centred on zero, of like spread."
-    return Plot(f"Residuals by {name}", axis, residual_axis(fit), marks, "variance, independence", hint)
+    return Plot(f"Residuals by {name}", axis_of(fit, name), residual_axis(fit), marks, "variance, independence", hint)
 
 
 def distribution(title: str, axis: Axis, values: np.ndarray, checks: str = "", hint: str = "") -> Plot:
@@ -114,13 +118,15 @@ def box_plot(fit: Fit) -> Plot:
 def cooks_distance(fit: Fit) -> Plot:
     distance, order = fit.cooks_distance, _positions(fit)
     limits = (level_line(limit, labels=(f"{limit:g}",)) for limit in (0.5, 1))
-    marks = (*limits, Mark("stems", order, distance), observations(fit, order, distance, distance))
+    marks: tuple[Mark, ...] = (*limits, Mark("stems", order, distance), observations(fit, order, distance, distance))
     hint = "Healthy: all well under 0.5."
+    if fit.is_robust:
+        marks, hint = (), "It is not defined for a robust fit."
     return Plot("Cook's distance", _ROW_ORDER, Axis("Cook's distance", (0, 0)), marks, "influence", hint)
 
 
 def studentised(fit: Fit) -> Plot:
-    values = studentised_residuals(fit.solution)
+    values = fit.studentised
     limit = float(t_quantile(1 - 0.05 / fit.sample.n, max(1, int(fit.solution.df.min()) - 1)))
     marks = (ZERO, level_line(limit), level_line(-limit), observations(fit, _positions(fit), values, values))
     axis, hint = Axis("Studentised residual", (-limit, limit)), "Healthy: all within the Bonferroni limits."

@@ -30,18 +30,27 @@ class Bins:
         return empirical_logit(self.trials * self.share, self.trials * (1 - self.share), correction)
 
 
-def binned_residuals(fit: Fit, count: int | None = None) -> Plot:
-    bins, chance = Bins(fit, fit.fitted, count), probability(fit.fitted)
+def binned_residuals(fit: Fit, count: int | None = None, along: tuple[Axis, Array] | None = None) -> Plot:
+    """Against the fitted probability, unless `along` gives another axis and its values."""
+    chance = probability(fit.fitted)
+    axis, values = along or (Axis("Fitted probability"), chance)
+    bins = Bins(fit, values, count)
     expected, margin = bins.mean(chance), 2 * np.sqrt(bins.mean(chance * (1 - chance)) / bins.trials)
     marks = (
         ZERO,
-        Mark("band", expected, -margin, "reference", "±2 standard errors", top=margin),
-        Mark("points", expected, bins.share - expected),
+        Mark("band", bins.place, -margin, "reference", "±2 standard errors", top=margin),
+        Mark("points", bins.place, bins.share - expected),
     )
     hint = "Healthy: no pattern, and about 19 in 20 inside the band."
-    return Plot(
-        "Binned residuals", Axis("Fitted probability"), Axis("Observed − fitted share"), marks, "straight logit", hint
-    )
+    title = f"Binned residuals vs {axis.title}" if along else "Binned residuals"
+    return Plot(title, axis, Axis("Observed − fitted share"), marks, "" if along else "straight logit", hint)
+
+
+def calibration(fit: Fit) -> Plot:
+    bins, ends = Bins(fit, probability(fit.fitted)), np.array([0.0, 1.0])
+    marks = (Mark("line", ends, ends, "fit", "Agreement"), Mark("points", bins.place, bins.share))
+    hint = "Each point is the share of successes in one group."
+    return Plot("Observed vs Fitted", Axis("Fitted probability"), Axis("Observed share"), marks, hint=hint)
 
 
 def empirical_logits(fit: Fit, name: str | None = None, count: int | None = None, correction: float = 0.5) -> Plot:

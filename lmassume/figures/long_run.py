@@ -28,8 +28,8 @@ def stacked_intervals(
     if chosen is not None:
         marks.append(Mark("points", centre, order, "fit", rows=order, flagged=np.array([chosen])))
         marks.append(Mark("line", np.array([low[chosen], high[chosen]]), order[[chosen, chosen]], "second"))
-    hint = f"{missed.sum()} of {COUNT} miss the true slope (dashed); a cross marks each miss."
-    return Plot(title, Axis("Slope", span or (found.truth, found.truth)), Axis("Sample"), tuple(marks), hint=hint)
+    hint, count = "The true slope is dashed; a cross marks each miss.", f"{missed.sum()} of {COUNT} miss"
+    return Plot(title, Axis("Slope", span or (found.truth, found.truth)), Axis("Sample"), tuple(marks), count, hint)
 
 
 def _steps(edges: Array, heights: Array) -> Mark:

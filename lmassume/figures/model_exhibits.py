@@ -141,11 +141,8 @@ def polynomial(choice: str, seed: int) -> Exhibit:
         ),
         ["⋮", *[""] * len(powers)],
     ]
-    caption = (
-        f"The design matrix below has {degree + 1} columns, one for each coefficient. Its powers differ so much in "
-        "size "
-        "that software centres and scales x first."
-    )
+    caption = f"The design matrix below has {degree + 1} columns, one for each coefficient."
+    caption += " High powers differ hugely in size, so centre and scale x first, as poly(x) does." * (degree > 2)
     return Exhibit(
         [Plot("Data and fit", Axis("x"), Axis("y", (-20, 140)), marks), along_fitted(fit)[0]], [caption], table=table
     )

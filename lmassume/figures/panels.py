@@ -87,6 +87,17 @@ def _constant_leverage(fit: Fit) -> Plot:
 def against_leverage(fit: Fit) -> Plot:
     if fit.standardised.ndim == 1 and np.ptp(fit.hat) < 1e-10 * fit.hat.mean():
         return _constant_leverage(fit)
+    axis = Axis("Leverage", (0, 0))
+    if fit.is_robust:
+        marks = (ZERO, observations(fit, fit.hat, fit.standardised, fit.standardised))
+        return Plot(
+            "Residuals vs Leverage",
+            axis,
+            STANDARDISED,
+            marks,
+            "influence",
+            "A robust fit discounts far rows: no contours.",
+        )
     rank = np.asarray(fit.solution.basis.rank.max())
     contours = [
         guide(_CONTOUR_HATS, sign * cook_contour(distance, _CONTOUR_HATS, rank), labels=(f"{distance:g}",))
@@ -95,7 +106,7 @@ def against_leverage(fit: Fit) -> Plot:
     ]
     points = observations(fit, fit.hat, fit.standardised, fit.cooks_distance)
     return Plot(
-        "Residuals vs Leverage", Axis("Leverage", (0, 0)), STANDARDISED,
+        "Residuals vs Leverage", axis, STANDARDISED,
         (ZERO, *contours, points, *smoothers(fit.hat, fit.standardised)),
         "influence", "Healthy: no Cook contour (dashed) is passed.",
     )  # fmt: skip

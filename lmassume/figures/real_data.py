@@ -15,6 +15,7 @@ from lmassume.figures.plot import Axis, Plot, across, guide
 from lmassume.figures.scatter import fitted_line
 from lmassume.figures.thinning import thinned
 from lmassume.model import frames
+from lmassume.model.evaluation import MAX_LEVELS
 from lmassume.model.fit import Fit
 from lmassume.study.reading import StudyDesign
 
@@ -36,6 +37,8 @@ def overview(fit: Fit) -> Plot:
                 return logistic.shares(fit, name)
             marks = (observations(fit, fit.sample[name], y), fitted_line(fit, across(fit.sample[name], 120), name))
             return Plot("Data and fit", Axis(name), axis, marks, hint="Point at a row to mark it in every plot.")
+    if fit.is_logistic:
+        return logistic.calibration(fit)
     fitted = fit.on_original_scale(fit.fitted)
     ends = across(fitted, 2)
     marks = (observations(fit, fitted, y), guide(ends, ends, role="fit", dashed=False, thin=False, name="Perfect fit"))
@@ -66,9 +69,17 @@ def further_plots(fit: Fit, data: pd.DataFrame, design: StudyDesign) -> list[Plo
     """Residuals against each predictor, the groups and the order. `data` holds the fit's rows."""
     if fit.solution.exact:
         return []
-    plots = [extra_panels.against(fit, name) for name in fit.formula.predictors[:MOST_PREDICTOR_PLOTS]]
+    names = fit.formula.predictors[:MOST_PREDICTOR_PLOTS]
     if design.group and design.group not in fit.formula.predictors and not fit.model.prepare:
-        plots.append(extra_panels.against(_with_groups(fit, data, design.group), design.group))
+        fit, names = _with_groups(fit, data, design.group), [*names, design.group]
+    if fit.is_logistic:
+        axes = [(extra_panels.axis_of(fit, name), fit.sample[name]) for name in names]
+        order = Axis("row, in order"), np.arange(1.0, fit.sample.n + 1)
+        # A factor's levels are its bins.
+        return [
+            logistic.binned_residuals(fit, MAX_LEVELS if along[0].span else None, along) for along in (*axes, order)
+        ]
+    plots = [extra_panels.against(fit, name) for name in names]
     return thinned([*plots, extra_panels.by_order(fit), extra_panels.lagged(fit)], fit.sample.n)[0]
 
 

@@ -33,6 +33,11 @@ def html_table(table: pd.DataFrame, *, as_named: bool = False) -> str:
         return f'<div class="table-frame" tabindex="0">{shown.to_html(index=False, border=0)}</div>'
 
 
+def most_unusual(rows: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Of `augment`'s rows: by Cook's distance, or by residual for a robust fit, which has none."""
+    return rows.sort_values([".cooksd", ".std.resid"], ascending=False, key=lambda values: values.abs()).head(count)
+
+
 def model_tables(model: FittedModel, level: float = 0.95) -> dict[str, str]:
     """By heading."""
     whole = glance(model).dropna(axis=1)

@@ -8,13 +8,21 @@ from lmassume.figures.extra_panels import PANELS
 from lmassume.figures.line_up import line_up_plots
 from lmassume.figures.plot import Plot
 from lmassume.library.report import embedded, render
+from lmassume.model.wording import sentence
 from lmassume.study import link
-from lmassume.study.evidence import where_to_look
 from lmassume.study.line_up import RULES, line_up
-from lmassume.study.mysteries import NAMEABLE, VALID, Level, kinds_of, mystery
+from lmassume.study.mysteries import NAMEABLE, VALID, Level, kinds_of, mystery, shows
 from lmassume.study.setup import Setup
 
 N, MYSTERIES = 120, 5
+
+
+def _evidence(setup: Setup) -> str:
+    """It names no panel, since the sheet shows only some."""
+    symptom, fit = setup.population.symptom, setup.fit()
+    if symptom is None:
+        return setup.population.story
+    return sentence(symptom.measure(fit)[0]) + " That is faint in this sample." * (not shows(setup, fit))
 
 
 def _page(
@@ -30,7 +38,7 @@ def _page(
         {
             "lead": lead,
             "name": f"{setup.family.problem} ({setup.population.label.lower()})",
-            "look": where_to_look(setup.population.symptom, setup.fit())[0],
+            "look": _evidence(setup),
             "link": f"{address}?{link.to_text(link.to_query(setup))}",
         }
         for lead, setup in key

@@ -12,7 +12,7 @@ from lmassume.figures.export import to_plotly
 from lmassume.figures.plot import Plot
 from lmassume.figures.real_data import further_plots, main_plots
 from lmassume.library import code
-from lmassume.library.display import html_table, model_tables
+from lmassume.library.display import html_table, model_tables, most_unusual
 from lmassume.library.fitting import FittedModel
 from lmassume.library.summary import coding_notes
 from lmassume.library.tables import augment, vif
@@ -42,10 +42,8 @@ def report(model: FittedModel, title: str, design: StudyDesign, notes: Sequence[
     if fit.regression.intercept and len(fit.formula.terms) > 1:
         tables["Variance inflation"] = html_table(vif(model))
     rows = augment(model).filter([*fit.formula.columns, ".fitted", ".resid", ".hat", ".cooksd", ".std.resid"])
-    influential = (
-        rows.sort_values(".cooksd", ascending=False).head(10).reset_index(names="(row)", allow_duplicates=True)
-    )
-    tables["The ten rows of largest Cook's distance"] = html_table(influential, as_named=True)
+    influential = most_unusual(rows, 10).reset_index(names="(row)", allow_duplicates=True)
+    tables["The ten most unusual rows"] = html_table(influential, as_named=True)
     plots, thinned = main_plots(fit, "histogram")
     further = further_plots(fit, model.data.iloc[model.positions], design)[:8]
     return render(

@@ -43,7 +43,7 @@ def tidy(model: FittedModel, se: str | None = None, level: float = 0.95) -> pd.D
     if se not in (None, "classical", *_ROBUST):
         raise InputError(f"se must be classical, {', '.join(_ROBUST)}; got “{se}”.")
     if se is not None:
-        if model.remedy and model.remedy.slug in {"robust", "theil-sen"}:
+        if model.remedy and fit.is_robust:
             raise InputError(f"{model.remedy.label} has standard errors of its own; leave se out.")
         method = robust_errors(_ROBUST.index(se)) if se in _ROBUST else None
         fit = replace(fit, model=replace(fit.model, uncertainty=method))
@@ -133,10 +133,10 @@ def augment(model: FittedModel) -> pd.DataFrame:
     else:
         residuals = fit.regression.y - fit.fitted if fit.is_weighted else fit.residuals
         rest = {
-            ".sigma": influence.leave_one_out_sigma(fit.solution),
+            ".sigma": np.where(fit.is_robust, np.nan, influence.leave_one_out_sigma(fit.solution)),
             ".cooksd": fit.cooks_distance,
             ".std.resid": fit.standardised,
-            ".stud.resid": influence.studentised_residuals(fit.solution),
+            ".stud.resid": fit.studentised,
         }
     if fit.model.prepare:
         rows = frames.to_frame(fit.sample)

@@ -88,6 +88,10 @@ class Fit:
         return self.solution.basis.whiten is not unchanged
 
     @property
+    def is_robust(self) -> bool:
+        return self.estimate.robust_scale is not None
+
+    @property
     def formula(self) -> Formula:
         """With any power of the response written out; for a single fit."""
         formula = self.model.formula
@@ -124,11 +128,18 @@ class Fit:
     def standardised(self) -> Array:
         if self.is_logistic:
             return ratio(self.residuals, np.sqrt(1 - self.hat))
+        if self.estimate.robust_scale is not None:
+            return ratio(self.residuals, self.estimate.robust_scale)
         return influence.standardised_residuals(self.solution)
 
     @cached_property
+    def studentised(self) -> Array:
+        """A robust scale already discounts the row itself."""
+        return self.standardised if self.is_robust else influence.studentised_residuals(self.solution)
+
+    @cached_property
     def cooks_distance(self) -> Array:
-        return influence.cooks_distance(self.solution, self.standardised)
+        return influence.cooks_distance(self.solution, self.standardised * (np.nan if self.is_robust else 1))
 
     def rows_for(self, new: Variables) -> Array:
         count = max((values.shape[-1] for values in new.values() if isinstance(values, np.ndarray)), default=1)

@@ -38,6 +38,8 @@ class Estimate:
     noise: Callable[[Array], Array]
     # What the estimator worked out on the way, by name, one number per sample.
     parameters: dict[str, Array] = field(default_factory=dict)
+    # Given by a fit that discounts far rows, to which the deletion formulas and tests of least squares do not apply.
+    robust_scale: Array | None = None
 
 
 def _with_constant_noise(solution: Solution, **parameters: Array) -> Estimate:
@@ -127,7 +129,7 @@ def bisquare(regression: Regression) -> Estimate:
     mean_slope = slope.mean(-1)
     correction = 1 + solution.basis.rank * slope.var(-1, ddof=1) / (solution.n * mean_slope**2)
     spread = np.sqrt(sum_of_squares(solution.residuals * inside**2) / solution.df) * correction / mean_slope
-    return Estimate(solution, spherical(solution, spread, solution.df), lambda _: scale)
+    return Estimate(solution, spherical(solution, spread, solution.df), lambda _: scale, robust_scale=scale)
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,8 @@ def theil_sen(regression: Regression) -> Estimate:
     solution = _shifted(first, first.basis.solve(line).effects - first.effects)
     unknown = spherical(solution, np.asarray(np.nan), solution.df)
     uncertainty = _RankUncertainty(unknown.covariance, unknown.df, x, solution.residuals)
-    return Estimate(solution, uncertainty, lambda _: _robust_scale(solution))
+    scale = _robust_scale(solution)
+    return Estimate(solution, uncertainty, lambda _: scale, robust_scale=scale)
 
 
 def box_cox_profile(regression: Regression) -> Array:

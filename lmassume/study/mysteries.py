@@ -82,17 +82,18 @@ _TEMPTATIONS = {
 def mark_diagnosis(setup: Setup, fit: Fit, guess: str) -> Marked:
     if guess == setup.scenario:
         return Marked(RIGHT)
-    if guess == VALID and setup.population.symptom and not setup.population.symptom.seen_in:
+    if guess == VALID and not setup.population.violates:
         return Marked(FAIR, "The far point is unusual but breaks no assumption, so “nothing wrong” is fair too.")
     if setup.is_faulty and guess == VALID and not shows(setup, fit):
         return Marked(FAIR, "This sample hardly shows its fault, so “nothing wrong” was a fair reading.")
     if (suspect := NAMEABLE[guess].first.symptom) is None:
         return Marked(WRONG, "A glance at the data can look fine: the fault shows once the line is taken out.")
+    if (setup.scenario, guess) == ("non-normal", "leverage") and np.abs(fit.studentised).max() > 6:
+        return Marked(FAIR, "One point is so far out that it could as well be a mistake as part of a long tail.")
     if not shows(setup, fit) and suspect.p_value(fit) < 0.05:
         return Marked(FAIR, f"By chance this sample does look that way: {suspect.measure(fit)[0]}.")
-    tempting = _TEMPTATIONS.get(
-        (setup.scenario, guess), "Chance puts some pattern in every sample, and the eye finds it."
-    )
+    usual = "One fault can disturb several panels." if setup.is_faulty else "Chance puts some pattern in every sample."
+    tempting = _TEMPTATIONS.get((setup.scenario, guess), usual)
     return Marked(WRONG, f"{tempting} Your answer would mean {suspect.sign} in {suspect.panel}.")
 
 

@@ -12,13 +12,14 @@ from lmassume.catalog.symptoms import Symptom
 from lmassume.model import wording
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import group_means, standardise
-from lmassume.stats.estimators import Regression, lag_one_correlation
+from lmassume.stats.estimators import Regression, estimated_weights, lag_one_correlation
 from lmassume.stats.logistic import logistic
 from lmassume.stats.residual_tests import deviance_test, holm
 from lmassume.stats.shape import excess_kurtosis, skewness
 from lmassume.study.setup import Setup
 
 PROBLEM, SLIGHT, QUIET, UNKNOWN = "needs attention", "detectable but small", "no clear sign", "cannot tell"
+BY_SPREAD = "explained by the spread"
 
 SAMPLING = {
     "unknown": ("Not sure", "Find out how the rows were chosen: no plot can show a biased sample or a confounder."),
@@ -91,7 +92,7 @@ def _assess_variance(fit: Fit) -> tuple[bool, Setup]:
 
 def _assess_shape(fit: Fit) -> tuple[bool, Setup]:
     skew, kurtosis = abs(float(skewness(fit.residuals))), float(excess_kurtosis(fit.residuals))
-    kind = "skewed" if skew > max(0.3, abs(kurtosis) ** 0.5 / 2.5) else "heavy" if kurtosis > 0 else "light"
+    kind = "skewed" if symptoms.outline(fit.residuals) in {"upper", "lower"} else "heavy" if kurtosis > 0 else "light"
     return bool(skew > 0.5 or abs(kurtosis) > 0.8), Setup("non-normal", kind)
 
 
@@ -153,7 +154,7 @@ def _finding(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> Finding:
             detected = large = True
         if (fit.hat == 1).any():
             text += " A row of leverage one decides part of the fit on its own, and nothing can check it."
-        elif detected and alike.kind == "outlier":
+        elif detected and alike.kind == "outlier" and not fit.is_robust:
             outlier = wording.sentence(symptoms.OUTLIER.measure(fit)[0])
             text = f"{outlier} {text.partition('. ')[2]} No row passes a Cook's distance of 0.5."
     if not detected:
@@ -204,6 +205,17 @@ def _logistic_findings(fit: Fit) -> list[Finding]:
     return [points, logit]
 
 
+def _spread_explains(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> bool:
+    """Unequal variance sets off the tests for outliers and curves. Weights that allow for it then quieten them."""
+    # Levene's test is the one that a single wild row cannot set off.
+    if topic.symptom not in (symptoms.INFLUENCE, symptoms.CURVE) or not adjusted["levene"] < 0.05 or fit.is_weighted:
+        return False
+    if (fit.cooks_distance > 0.5).any() or (fit.hat == 1).any():
+        return False
+    weighted = replace(fit, estimate=estimated_weights(fit.regression))
+    return all(CHECKS[slug].run(weighted).p_value > 0.01 for slug in topic.checks)
+
+
 def read_model(fit: Fit, design: StudyDesign, remedy: Remedy | None = None) -> list[Finding]:
     """In the order to deal with them. The p-values are adjusted over the whole family by Holm's method."""
     family = [slug for slug in CHECKS if design.in_order or slug != "durbin-watson"]
@@ -217,6 +229,9 @@ def read_model(fit: Fit, design: StudyDesign, remedy: Remedy | None = None) -> l
     troubled = False
     for topic in _TOPICS:
         found = _finding(topic, fit, adjusted)
+        if found.status == PROBLEM and _spread_explains(topic, fit, adjusted):
+            text = f"{found.text} This goes away once the unequal variance, below, is allowed for."
+            found = Finding(topic.name, BY_SPREAD, text)
         if troubled and found.status == PROBLEM:
             found = replace(
                 found, text=f"{found.text} A problem listed above can cause this too, so deal with that first."

@@ -102,9 +102,13 @@ class Setup:
         return self.family.has_severity and self.severity > 0
 
     @property
+    def is_slow(self) -> bool:
+        return self.cure is not None and (self.cure.cost > 10 or self.cure.pairwise)
+
+    @property
     def label(self) -> str:
         kind = self.population.label if self.kind != "plain" else self.family.label
-        return f"{kind}, with {self.cure.label}" if self.cure else kind
+        return f"{kind} + {self.cure.label}" if self.cure else kind
 
     def long_run(self) -> "Setup":
         """Without what belongs to one sample, so that equal studies share a cache entry."""

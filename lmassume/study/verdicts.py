@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lmassume.errors import InputError
-from lmassume.model.wording import figure, level_percent, percent, to_error
+from lmassume.model.wording import figure, level_percent, percent, sentence, to_error
 from lmassume.stats.arrays import Array
 from lmassume.study import monte_carlo
 from lmassume.study.monte_carlo import GRID, REGIONS, Measure, Study
@@ -53,22 +53,22 @@ def judge_coverage(coverage: Measure, level: float, trials: int) -> str:
 
 
 def _estimate(study: Study) -> tuple[str, str]:
-    found, words, parts = study.measures, [], []
+    found, parts = study.measures, []
     if bias := found.get("slope.bias"):
-        words.append(judge_bias(bias, found["slope.sd"].value))
-        blur = bias.error * (20 if words[-1] == HOLDS else 1)  # Digits that are only noise would suggest a bias.
+        word = judge_bias(bias, found["slope.sd"].value)
+        blur = bias.error * (20 if word == HOLDS else 1)  # Digits that are only noise would suggest a bias.
         average, truth = (to_error(study.true_slope + shift, blur) for shift in (bias.value, 0))
-        parts.append(f"The slope averages {average}; the truth is {truth}.")
+        parts.append((word, f"the slope averages {average} against a true {truth}"))
     if bias := found.get("mean.bias.worst"):
-        words.append(judge_bias(bias, spread := found["mean.sd.worst"].value))
-        if words[-1] != HOLDS:
-            parts.append(
-                f"Near x = {GRID[study.worst_place]:.0f} the fit runs {figure(abs(bias.value))} too "
-                f"{'high' if bias.value > 0 else 'low'}, {figure(abs(bias.value) / spread)} times its sampling SD."
-            )
-        else:
-            parts.append("The fit is centred on the mean of y at every x.")
-    return worst(*words), " ".join(parts) or "After a power of y, the fit no longer estimates this slope or mean."
+        word, size = judge_bias(bias, spread := found["mean.sd.worst"].value), abs(bias.value)
+        side, times = "high" if bias.value > 0 else "low", figure(size / spread)
+        off = f"near x = {GRID[study.worst_place]:.0f} the fit runs {figure(size)} too {side} ({times} times its SD)"
+        parts.append((word, "the fit is centred on the mean of y" if word == HOLDS else off))
+    if not parts:
+        return UNSCORED, "After a power of y, the fit no longer estimates this slope or mean."
+    # What fails comes first, so that the sentence cannot seem to dispute the verdict.
+    words, clauses = zip(*sorted(parts, key=lambda part: part[0] == HOLDS), strict=True)
+    return worst(*words), sentence((", although " if words[0] != HOLDS == words[-1] else ", and ").join(clauses))
 
 
 def _interval(study: Study) -> tuple[str, str]:

@@ -56,7 +56,7 @@ OUTCOMES = {
     ),
     "curved": Outcomes(
         "Curved logit",
-        "The risk of a complication hardly changes among the young, then climbs with age.",
+        "The risk of a complication is raised in the very young, lowest in young adults, and then climbs with age.",
         Setup("nonlinear", "quadratic"),
         replace(PLAIN, formula=parse("y ~ x + I(x^2)", ["x", "y"])),
         "Add x²",

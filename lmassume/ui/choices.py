@@ -24,10 +24,11 @@ def buttons(label: str, labels: Mapping[Any, str], key: str, **options: Any) -> 
 
 def linked_view(labels: Mapping[str, str], key: str, name: str = "view") -> str:
     """A page's main choice, kept in the address bar so that it can be linked to."""
-    if (linked := session.arriving_query().get(name)) in labels:
+    first = next(iter(labels))
+    if (linked := first if session.went_back_to_start() else session.arriving_query().get(name)) in labels:
         st.session_state[key] = linked
     view: str = buttons(name.capitalize(), labels, key, persist_state="session")
-    session.write_query({name: view})
+    session.write_query({} if view == first else {name: view})
     return view
 
 

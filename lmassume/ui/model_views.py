@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lmassume.library import code
-from lmassume.library.display import model_tables
+from lmassume.library.display import model_tables, most_unusual
 from lmassume.library.fitting import FittedModel
 from lmassume.library.summary import coding_notes
 from lmassume.library.tables import augment
@@ -30,8 +30,8 @@ def show_rows(model: FittedModel) -> None:
     shown = table.filter([*model.fit.formula.columns, *measures])
     most = min(MOST_ROWS_SHOWN, MOST_CELLS_SHOWN // shown.shape[1])
     if len(shown) > most:
-        say(f"These are the {most:,} rows of largest Cook's distance. The download has them all.", quiet=True)
-        shown = shown.sort_values(".cooksd", ascending=False).head(most)
+        say(f"These are the {most:,} most unusual rows. The download has them all.", quiet=True)
+        shown = most_unusual(shown, most)
     st.dataframe(shown.rename_axis("row"), height=330)
     say(
         ".hat is the leverage, .sigma the residual SD without that row, .cooksd Cook's distance, and .std.resid and "

@@ -16,7 +16,7 @@ from streamlit import net_util
 
 from lmassume.paths import ASSETS
 from lmassume.ui.lab.routes import routes
-from lmassume.ui.session import page_file
+from lmassume.ui.session import enter, page_file
 from lmassume.ui.static_files import OWN, StaticFiles, base_path
 
 # Path and title; the first is the home page.
@@ -52,6 +52,7 @@ def show_page() -> None:
     st.set_page_config(page_title=f"{page.title} · lmassume", page_icon=str(ASSETS / "logo.svg"), layout="wide")
     st.html(_page_style())
     _rerun_on_reconnecting()
+    enter(page.url_path)
     page.run()
 
 

@@ -38,14 +38,28 @@ def remember(setup: Setup) -> None:
     st.session_state["setup"] = setup
 
 
+def enter(page: str) -> None:
+    """Call it first in every run."""
+    st.session_state["new page"] = st.session_state.get("page") != page
+    st.session_state["page"] = page
+
+
+def _has_arrived() -> bool:
+    return bool(st.session_state["new page"] or st.query_params.to_dict() != st.session_state.get("written query"))
+
+
 def arriving_query() -> dict[str, str]:
     """The address bar's query if it is not the one last written: a link was opened, or Back was pressed."""
-    query = st.query_params.to_dict()
-    return query if query != st.session_state.get("written query") else {}
+    return st.query_params.to_dict() if _has_arrived() else {}
+
+
+def went_back_to_start() -> bool:
+    """To this page's own address, without a query."""
+    return _has_arrived() and not st.session_state["new page"] and not st.query_params
 
 
 def write_query(query: Mapping[str, str]) -> None:
-    """All keys at once, so that Back has one step to undo."""
-    st.session_state["written query"] = dict(query)
-    if st.query_params.to_dict() != query:
+    """All keys at once. Each write is a step for Back to undo, so an address that has just arrived is left alone."""
+    if not (arriving_query() or went_back_to_start()) and st.query_params.to_dict() != query:
         st.query_params.from_dict(query)
+    st.session_state["written query"] = st.query_params.to_dict()

@@ -38,7 +38,10 @@ def _level() -> Level:
 
 
 def _homework() -> None:
-    say("Each student gets a CSV of their own to diagnose. The files look alike; only the numbers differ.")
+    say(
+        "Each student gets a CSV of their own to diagnose. The files look alike; only the numbers differ. "
+        "Each scenario is drawn by chance, so a small class may not get them all."
+    )
     st.session_state.setdefault("private key", secrets.token_urlsafe(12))
     with st.form("homework"):
         text = st.text_area(

@@ -17,6 +17,7 @@ TONES = {
     verdicts.UNSCORED: ("–", "plain"),
     reading.PROBLEM: ("!", "warn"),
     reading.SLIGHT: ("~", "wide"),
+    reading.BY_SPREAD: ("~", "wide"),
     reading.QUIET: ("○", "plain"),
     reading.UNKNOWN: ("?", "plain"),
     "pending": ("…", "plain"),

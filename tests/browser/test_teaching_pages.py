@@ -98,3 +98,21 @@ def test_logistic(visit):
     expect(interval).to_contain_text("holds")
     page.get_by_role("slider", name="Bins").press("Home")
     expect(page.get_by_role("img", name="Empirical logits")).to_have_attribute("aria-label", re.compile(" 3 points"))
+
+
+@pytest.mark.parametrize("step", ["A hundred intervals", "Why the slope survives", "What breaks what"])
+def test_one_back_returns_from_a_step_to_the_lecture(visit, step):
+    page = visit("/teach")
+    page.get_by_role("link", name=step).click()
+    expect(page).not_to_have_title("Teach · lmassume")
+    settled(page)
+    page.go_back()
+    shows(page, "Fifty minutes")
+
+
+def test_back_undoes_a_choice_of_view(visit):
+    page = visit("/two-predictors")
+    press(page, "Iris flowers")
+    shows(page, "Flowers 135")
+    page.go_back()
+    shows(page, "The two outer surfaces")

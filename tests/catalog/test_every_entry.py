@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose
 
@@ -52,7 +53,8 @@ def test_the_link_round_trips(setup):
 @each(SETUPS)
 def test_its_figure_builds_and_its_names_exist(setup):
     fit, kind = setup.fit(), setup.population
-    assert len(to_plotly([*four_panels(fit), EXTRA_PANELS[kind.panel].build(fit)], 3).layout.annotations) == 5
+    figure = to_plotly([*four_panels(fit), EXTRA_PANELS[kind.panel].build(fit)], 3)
+    assert len(go.Figure(figure.to_dict()).layout.annotations) == 5  # Building it again validates it.
     assert set(kind.remedies) <= set(REMEDIES)
 
 

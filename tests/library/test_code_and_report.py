@@ -74,3 +74,36 @@ def test_the_reading_finds_the_fault_and_links_to_its_scenario(scenario, first):
         "The shape",
     ]
     assert problems[first] == scenario if first else not problems
+
+
+def reading_of(*scenario, seed):
+    fit = lmassume.fit("y ~ x", lmassume.simulate(*scenario, severity=0.8, n=200, seed=seed)).fit
+    return [found.topic for found in read_model(fit, StudyDesign()) if found.status == PROBLEM]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "first"),
+    [
+        (("heteroscedastic", "fan"), "The variance"),
+        (("heteroscedastic", "bow-tie"), "The variance"),
+        (("leverage", "outlier"), "Unusual points"),
+    ],
+)
+def test_the_reading_leads_with_the_real_fault(scenario, first):
+    assert sum(reading_of(*scenario, seed=seed)[0] == first for seed in range(30)) >= 26
+
+
+@pytest.mark.parametrize("remedy", ["robust", "theil-sen"])
+def test_a_robust_fit_gets_no_least_squares_diagnostics(remedy):
+    model = lmassume.remedy(lmassume.fit("y ~ x", lmassume.simulate("leverage", n=30)), remedy)
+    rows = lmassume.augment(model)
+    assert rows[[".cooksd", ".sigma"]].isna().all(axis=None)
+    assert rows[".stud.resid"].min() == pytest.approx(-36 / 2, rel=0.35)
+    assert lmassume.check(model)["p.value"].isna().all()
+    assert b"SDs from the robust fit" in report(model, "Report", StudyDesign())
+
+
+def test_a_logistic_report_asks_nothing_of_the_variance():
+    page = report(lmassume.fit("sold ~ x + g", r_table(), family="binomial"), "Report", StudyDesign(group="site"))
+    assert b"Binned residuals vs site" in page
+    assert b"Residuals by g" not in page

@@ -24,7 +24,7 @@ def test_a_link_opens_the_setup_that_its_label_names(block):
     path, _, query = block.address.partition("?")
     assert path in PAGES
     if "scenario" in dict(parse_qsl(query)):
-        for name in setup_of(query).label.split(", with "):
+        for name in setup_of(query).label.split(" + "):
             assert name.lower() in block.label.lower()
 
 

@@ -36,7 +36,8 @@ def test_every_panel_and_switch(panel, n):
 
 @pytest.mark.parametrize("remedy", REMEDIES)
 @pytest.mark.parametrize(
-    "scenario", ["nonlinear&kind=growth", "correlated&kind=classes", "leverage", "valid&kind=discrete-x"]
+    "scenario",
+    ["nonlinear&kind=growth", "correlated&kind=classes", "leverage", "valid&kind=discrete-x", "two-predictors"],
 )
 def test_every_remedy_works_or_says_why_on_ten_points(scenario, remedy):
     query = dict(pair.split("=") for pair in f"scenario={scenario}&n=10&severity=1&remedy={remedy}".split("&"))
@@ -44,3 +45,10 @@ def test_every_remedy_works_or_says_why_on_ten_points(scenario, remedy):
     assert len(judged["verdicts"]) == 3
     assert "nan" not in json.dumps(judged)
     assert "refusal" not in found or {each["word"] for each in judged["verdicts"]} == {"not scored"}
+
+
+@pytest.mark.parametrize(("scenario", "kind"), every_kind(), ids=lambda entry: entry.slug)
+def test_a_point_dragged_outside_the_range_of_x_is_described(scenario, kind):
+    assert header(scenario=scenario.slug, kind=kind.slug, n="30", move="6:-20:900")["look"][0].startswith(
+        "After your edits, row 6"
+    )

@@ -44,7 +44,7 @@ def read_column(cells: pd.Series, spelling: Spelling, decimal: str, kind: str | 
         if len(numbers) >= len(strays):
             note = (
                 f"is mostly numbers, but stays text because of {_first(cells[strays.index])}. "
-                "Correct or empty such cells, or set the column's kind to number to make them missing."
+                "Correct or empty such cells, or read the column as numbers to make them missing."
             )
             return Reading(text.values, "text", [note])
         if strays.str.fullmatch(_OTHER_DATE).all():

@@ -14,7 +14,7 @@ from lmassume.study.hundred import COUNT, hundred
 from lmassume.study.monte_carlo import Measure
 from lmassume.study.setup import Setup
 from lmassume.ui import plots, session
-from lmassume.ui.consequences.progress import is_slow, simulate_each
+from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.text import markup_table, say, show_verdicts
 from lmassume.ui.workload import heavy_if
 
@@ -46,7 +46,7 @@ def with_error(name: str, measure: Measure | None) -> str:
 
 
 def _intervals(setup: Setup) -> None:
-    found, valid = heavy_if(is_slow(setup), hundred)(setup), hundred(setup.baseline())
+    found, valid = heavy_if(setup.is_slow, hundred)(setup), hundred(setup.baseline())
     chosen = st.session_state.setdefault("chosen interval", 1) - 1
     behind = replace(setup, seed=found.seeds[chosen], move=(), omit=())
     fit, title = behind.fit(), f"A hundred {level_percent(setup.level)} intervals"

@@ -12,16 +12,12 @@ from lmassume.ui.workload import heavy_if
 _Result = TypeVar("_Result")
 
 
-def is_slow(setup: Setup) -> bool:
-    return setup.cure is not None and (setup.cure.cost > 10 or setup.cure.pairwise)
-
-
 def simulate_each(work: Callable[[Setup], _Result], setups: Sequence[Setup]) -> list[_Result]:
     """Each update of the bar is also where Streamlit can drop the job, if the visitor has moved on."""
     bar, started, results = st.empty(), time.monotonic(), []
     for done, setup in enumerate(setups):
-        if time.monotonic() - started > 0.05 or is_slow(setup):
+        if time.monotonic() - started > 0.05 or setup.is_slow:
             bar.progress(done / len(setups), f"Simulating: {done} of {len(setups)} done")
-        results.append(heavy_if(is_slow(setup), work)(setup))
+        results.append(heavy_if(setup.is_slow, work)(setup))
     bar.empty()
     return results

@@ -19,11 +19,12 @@ from lmassume.ui.text import badge, markup_table, notify, say
 _COLUMNS = (
     ("slope.bias", "slope.sd"),
     ("slope.coverage", "slope.width", "mean.coverage"),
-    ("prediction.coverage", "prediction.width"),
+    ("prediction.coverage", "prediction.coverage.high", "prediction.width"),
 )
 _NAMES = {
     "slope.bias": "bias", "slope.sd": "SD", "slope.coverage": "slope caught", "slope.width": "width",
     "mean.coverage": "mean caught", "prediction.coverage": "caught", "prediction.width": "width",
+    "prediction.coverage.high": "at high x",
 }  # fmt: skip
 
 

@@ -118,7 +118,9 @@ def model_controls(source: Source) -> Request:
         st.selectbox(
             "Response", names, None, key="response", on_change=_rewrite_from_pickers, args=(source,), width=170
         )
-        st.multiselect("Predictors", names, key="predictors", on_change=_rewrite_from_pickers, args=(source,))
+        st.multiselect(
+            "Predictors", names, key="predictors", wrap=True, on_change=_rewrite_from_pickers, args=(source,)
+        )
         text = st.text_input(
             "Formula", key="formula", persist_state="session", help="As in R, such as `log(y) ~ x * group + I(x^2)`."
         )

@@ -54,6 +54,8 @@ def analyse(source: Source, request: Request) -> Analysis | None:
         model = _once(source, request, "remedied", partial(request.remedied, plain))
     except InputError as error:
         notes.append(f"{error} The plain fit is shown.")
+    if model.fit.formula != plain.fit.formula:
+        notes.append(f"With the remedy, the model is {model.fit.formula}.")
     if request.left_out.strip():
         notes.append(
             f"Refitted without rows {request.left_out}. Leaving a row out needs a reason from outside the data."

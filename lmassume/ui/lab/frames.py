@@ -17,7 +17,7 @@ from lmassume.model.fit import Fit
 from lmassume.model.sample import Sample
 from lmassume.model.wording import figure
 from lmassume.study import link, verdicts
-from lmassume.study.evidence import where_to_look
+from lmassume.study.evidence import after_moving, where_to_look
 from lmassume.study.setup import SEVERITIES, Setup
 from lmassume.ui.lab.view import View, view_from_query
 
@@ -82,7 +82,8 @@ def _draw(setup: Setup, view: View, severities: Sequence[float]) -> tuple[list[P
     if view.envelope:
         panels = with_envelopes(panels, fit)
     plots = [_data_plot(setup, view, severities, sample, fit), *panels[:2], EXTRA_PANELS[panel].build(fit), *panels[2:]]
-    words = {"look": where_to_look(setup.population.symptom, fit), "fitted": _fit_in_words(fit)}
+    look = after_moving(fit) if setup.move else where_to_look(setup.population.symptom, fit)
+    words = {"look": look, "fitted": _fit_in_words(fit)}
     return plots, words | {"severities": severities, "panel": panel, "grouped": fit.model.cluster is not None}
 
 
@@ -114,7 +115,7 @@ def lab_verdicts(query: Mapping[str, str]) -> dict[str, Any]:
         return {"verdicts": [{"word": verdicts.UNSCORED, "evidence": ""}] * 3, "method": str(error)}
     error_bound = max(measure.error for name, measure in found.measures.items() if "coverage" in name)
     method = (
-        f"From {found.replicates:,} simulated samples, x redrawn each time; rates are within "
-        f"±{np.ceil(200 * error_bound):.0f} points."
+        f"From {found.replicates:,} simulated samples, x redrawn each time; rates are good to "
+        f"±{np.ceil(200 * error_bound):.0f}%."
     )
     return {"verdicts": [vars(verdict) for verdict in found.verdicts], "method": method}

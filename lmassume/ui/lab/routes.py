@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from lmassume.study import link
 from lmassume.ui import workload
 from lmassume.ui.lab.frames import frames, lab_verdicts
 
@@ -17,7 +18,7 @@ LONGEST_QR = 1200
 
 async def _frames(request: Request) -> Response:
     query = dict(request.query_params)
-    lane = "slow frames" if query.get("remedy") or query.get("envelope") else "frames"
+    lane = "slow frames" if link.from_query(query)[0].is_slow or query.get("envelope") else "frames"
     return Response(
         await workload.in_lane(lane, partial(frames, query)), headers=_AS_IT_IS, media_type="application/octet-stream"
     )
@@ -25,7 +26,8 @@ async def _frames(request: Request) -> Response:
 
 async def _verdicts(request: Request) -> Response:
     query = dict(request.query_params)
-    found = await workload.in_lane("slow verdicts" if query.get("remedy") else "verdicts", partial(lab_verdicts, query))
+    lane = "slow verdicts" if link.from_query(query)[0].is_slow else "verdicts"
+    found = await workload.in_lane(lane, partial(lab_verdicts, query))
     return JSONResponse(found, headers=_AS_IT_IS)
 
 

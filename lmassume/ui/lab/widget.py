@@ -26,7 +26,7 @@ def _catalogue() -> dict[str, Any]:
                 "hasSeverity": scenario.has_severity,
                 "inLab": scenario.in_lab,
                 "kinds": {
-                    kind.slug: {"label": kind.label, "story": kind.story, "why": kind.why, "remedies": kind.remedies}
+                    kind.slug: {name: getattr(kind, name) for name in ("label", "story", "why", "remedies", "violates")}
                     for kind in scenario.kinds.values()
                 },
             }

@@ -291,7 +291,7 @@ export class PlotCanvas {
     const width = 2.3 * unit + Math.max(...named.map((mark) => context.measureText(mark.name).width));
     const height = 1.15 * unit * named.length + 2;
     const corners = [this.top, this.bottom - height - 2].flatMap((top) => [[this.left + 3, top], [this.right - width, top]]);
-    const hidden = corners.map(([left, top]) => this.plot.marks.reduce((count, mark) => count + (mark.stretches ? mark.x : []).filter((x, i) => {
+    const hidden = corners.map(([left, top]) => this.plot.marks.reduce((count, mark) => count + (mark.rows ? 30 : 1) * (mark.stretches ? mark.x : []).filter((x, i) => {
       const [across, down] = [this.toX(x) - left, this.toY((mark.top ?? mark.y)[i]) - top];
       return across > -4 && across < width + 4 && down > -4 && down < height + 4;
     }).length, 0));
