@@ -181,6 +181,7 @@ _NON_NORMAL = _kinds(
         "Heavy tails",
         "A share's price moves little on most days, and wildly on a few.",
         make.shaped(make.heavy),
+        why="The slope averages the wild errors out. Predictions are about right at 95% by luck: try a level of 0.5.",
     ),
     _shape(
         "light",

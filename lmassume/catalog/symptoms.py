@@ -1,7 +1,7 @@
 """What a fault looks like in one sample: where to look, how large it is there, and the test made to find it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class Symptom:
     # The panels in which a line-up can find it.
     seen_in: tuple[str, ...]
     shows: Callable[[Fit], Array] | None = None
+    # The position of the row that it is about, if it is about one.
+    suspect: Callable[[Fit], Array] | None = None
 
     def p_value(self, fit: Fit) -> Array:
         return self.check.run(fit).p_value
@@ -94,9 +96,8 @@ def _neighbours(fit: Fit) -> list[str]:
     return [f"neighbouring residuals have correlation {rho:z.2f}" for rho in lag_one_correlation(_each(fit.residuals))]
 
 
-def _unusual(fit: Fit, score: Array) -> list[str]:
-    shape = fit.residuals.shape
-    top = _each(np.broadcast_to(np.nan_to_num(score), shape)).argmax(-1, keepdims=True)
+def _unusual(fit: Fit, position: Array) -> list[str]:
+    shape, top = fit.residuals.shape, _each(position)
     facts = (fit.sample.rows, fit.studentised, fit.hat / fit.hat.mean(-1, keepdims=True), fit.cooks_distance)
     return [
         f"row {row} lies {abs(residual):.1f} SDs from the robust fit, with {leverage:.1f} times the average leverage"
@@ -123,25 +124,29 @@ DEPENDENCE = Symptom(
     _neighbours,
     ("order", "lag"),
 )
-OUTLIER = Symptom(
-    CHECKS["outlier"],
-    "Residuals vs Leverage",
-    "a point far above or below the rest",
-    lambda fit: _unusual(fit, np.abs(fit.standardised)),
-    ("leverage", "studentised"),
+
+
+def _of_one_row(sign: str, score: Callable[[Fit], Array], *seen_in: str) -> Symptom:
+    def suspect(fit: Fit) -> Array:
+        return np.asarray(np.broadcast_to(np.nan_to_num(score(fit)), fit.residuals.shape).argmax(-1, keepdims=True))
+
+    return Symptom(
+        CHECKS["outlier"],
+        "Residuals vs Leverage",
+        sign,
+        lambda fit: _unusual(fit, suspect(fit)),
+        seen_in,
+        suspect=suspect,
+    )
+
+
+OUTLIER = _of_one_row(
+    "a point far above or below the rest", lambda fit: np.abs(fit.standardised), "leverage", "studentised"
 )
-INFLUENCE = Symptom(
-    CHECKS["outlier"],
-    "Residuals vs Leverage",
+INFLUENCE = _of_one_row(
     "a point near or past the dashed contours",
-    lambda fit: _unusual(fit, np.abs(fit.standardised) if fit.is_robust else fit.cooks_distance),
-    ("leverage", "cook"),
+    lambda fit: np.abs(fit.standardised) if fit.is_robust else fit.cooks_distance,
+    "leverage",
+    "cook",
 )
-LEVERAGE = Symptom(
-    CHECKS["outlier"],
-    "Residuals vs Leverage",
-    "a point alone at the far right",
-    lambda fit: _unusual(fit, fit.hat),
-    (),
-    _far_out,
-)
+LEVERAGE = replace(_of_one_row("a point alone at the far right", lambda fit: fit.hat), shows=_far_out)

@@ -39,14 +39,20 @@ def interval_bands(fit: Fit, x: Array, level: float, name: str = "x") -> tuple[M
 
 
 def data_and_fit(
-    fit: Fit, sample: Sample | None = None, *, truth: bool = True, level: float | None = None, hint: str = ""
+    fit: Fit,
+    sample: Sample | None = None,
+    *,
+    truth: bool = True,
+    level: float | None = None,
+    hint: str = "",
+    flagged: Array | None = None,
 ) -> Plot:
     """For simulated data. `sample` holds rows that the fit may have left out or averaged."""
     sample = sample or fit.sample
     x = across(sample["x"])
     marks = [
         *(interval_bands(fit, x, level) if level else ()),
-        Mark("points", sample["x"], sample["y"], rows=sample.rows),
+        Mark("points", sample["x"], sample["y"], rows=sample.rows, flagged=flagged),
     ]
     marks += [fitted_line(fit, x), *([true_mean(fit, x)] if truth else [])]
     return Plot("Data and fitted line", Axis("x", (0, 50)), Axis("y", (0, 100)), tuple(marks), hint=hint)

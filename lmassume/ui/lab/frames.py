@@ -39,7 +39,9 @@ def _severities(setup: Setup, view: View) -> Sequence[float]:
 def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sample, fit: Fit) -> Plot:
     hint = "Drag a point, or click it to leave it out."
     level = setup.level if view.bands else None
-    plot = scatter.data_and_fit(fit, setup.kept(sample), truth=not view.hidden, level=level, hint=hint)
+    symptom = None if view.hidden or fit.model.prepare else setup.population.symptom
+    flagged = symptom.suspect(fit) if symptom and symptom.suspect else None
+    plot = scatter.data_and_fit(fit, setup.kept(sample), truth=not view.hidden, level=level, hint=hint, flagged=flagged)
     if setup.omit:
         plot = plot.plus(scatter.left_out(sample, setup.omit))
     if setup.move or setup.omit:
@@ -57,6 +59,8 @@ def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sa
 def _extra_panel(setup: Setup, view: View, fit: Fit) -> str:
     # The scenario's own panel would give a mystery away.
     slug = view.panel or ("order" if view.hidden else setup.population.panel)
+    if slug == "cook" and fit.is_robust and not view.panel:
+        return "studentised"
     unpaired = fit.model.cluster is None or (setup.cure is not None and not setup.cure.predicts_rows)
     return "lag" if EXTRA_PANELS[slug].needs_groups and unpaired else slug
 

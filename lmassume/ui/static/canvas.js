@@ -272,7 +272,7 @@ export class PlotCanvas {
     const label = String(Math.round(mark.rows[i]));
     const half = context.measureText(label).width / 2;
     const gap = half + radius * unit + 3;
-    const sides = [[x + gap, y], [x - gap, y], [x, y - 1.1 * unit], [x, y + 1.1 * unit]];
+    const sides = [[x + gap, y], [x - gap, y], [x, y - 1.1 * unit], [x, y + 1.1 * unit], [x - gap, y - unit], [x - gap, y + unit], [x, y + 2.1 * unit]];
     const free = sides.find(([left, top]) => left + half < this.right && left - half > this.left && top > unit / 2 &&
       taken.every(([a, b, other]) => Math.abs(a - left) > half + other || Math.abs(b - top) > 0.9 * unit));
     const [left, top] = free ?? sides[3];
