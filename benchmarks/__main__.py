@@ -16,7 +16,7 @@ PARTS = {
 
 
 def _cell(value: object) -> str:
-    return f"{value:,.{1 if value < 10 and value % 1 else 0}f}" if isinstance(value, int | float) else str(value)
+    return (f"{value:.2g}" if value < 10 else f"{value:,.0f}") if isinstance(value, int | float) else str(value)
 
 
 def _print_tables(rows: Iterable[dict[str, object]]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -12,8 +13,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 
 class Tab:
-    socket: aiohttp.ClientWebSocketResponse
-
     def __init__(self, url: str) -> None:
         if urlsplit(url).hostname != "127.0.0.1":
             raise ValueError("A load run is for a server on this machine.")
@@ -32,6 +31,17 @@ class Tab:
     async def click(self) -> None:
         raise NotImplementedError
 
+    async def connect(self, path: str, *protocols: str) -> None:
+        """Like a browser, it reads all the time: a socket that answers no pings is closed."""
+        self.socket = await self.web.ws_connect(self.url + path, protocols=protocols, max_msg_size=0)
+        self.inbox: asyncio.Queue[Any] = asyncio.Queue()
+
+        async def read() -> None:
+            async for message in self.socket:
+                self.inbox.put_nowait(message.data)
+
+        self.reading = asyncio.create_task(read())
+
     async def get(self, path: str) -> int:
         async with self.web.get(self.url + path) as response:
             return len(await response.read())
@@ -48,7 +58,7 @@ class PageTab(Tab):
     async def join(self) -> None:
         await self.get("/")
         await asyncio.gather(*map(self.get, self.files))
-        self.socket = await self.web.ws_connect(f"{self.url}/_stcore/stream", protocols=["streamlit"], max_msg_size=0)
+        await self.connect("/_stcore/stream", "streamlit")
         await self._run(BackMsg())
 
     async def click(self) -> None:
@@ -62,7 +72,7 @@ class PageTab(Tab):
         request.rerun_script.page_name, _, request.rerun_script.query_string = self.page.partition("?")
         await self.socket.send_bytes(request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(await self.socket.receive_bytes())
+            message = ForwardMsg.FromString(await self.inbox.get())
             element = message.delta.new_element
             if element.HasField("exception"):
                 raise RuntimeError(f"{self.page} raised {element.exception.type}")
@@ -87,6 +97,8 @@ class LabTab(PageTab):
 
     async def click(self) -> None:
         self.clicks += 1
+        if self.socket.closed:
+            raise ConnectionError("The session was lost.")
         if await self.get(f"/lab/frames?{self.query}&seed={self.clicks}") < 10_000:
             raise RuntimeError("The reply held no plots.")
         if not self.turn:
@@ -95,7 +107,7 @@ class LabTab(PageTab):
 
 class ShinyTab(Tab):
     async def join(self) -> None:
-        self.socket = await self.web.ws_connect(f"{self.url}/websocket/", max_msg_size=0)
+        await self.connect("/websocket/")
         inputs: dict[str, object] = {"scenario": "Heteroscedastic", "severity": 0.5, "new_sample:shiny.action": 0}
         inputs |= {".clientdata_pixelratio": 1, ".clientdata_output_coefficients_hidden": False}
         for plot, height in (("fit", 280), ("diagnostics", 560)):
@@ -110,6 +122,6 @@ class ShinyTab(Tab):
 
     async def _ask(self, method: str, data: dict[str, object]) -> None:
         await self.socket.send_str(json.dumps({"method": method, "data": data}))
-        while "diagnostics" not in ((reply := await self.socket.receive_json()).get("values") or {}):
+        while "diagnostics" not in ((reply := json.loads(await self.inbox.get())).get("values") or {}):
             if reply.get("errors"):
                 raise RuntimeError(str(reply["errors"]))
