@@ -67,9 +67,8 @@ def _spread(fit: Fit) -> list[str]:
     ]
 
 
-def outline(residuals: Array) -> str:
+def outline(residuals: Array, skew: float, kurtosis: float) -> str:
     """Of one sample: "upper" or "lower" for a long tail, "heavier" or "lighter" for both tails, or empty."""
-    skew, kurtosis = skewness(residuals), excess_kurtosis(residuals)
     ordered = np.sort(residuals)
     low, middle, high = ordered[[len(ordered) // 10, len(ordered) // 2, -1 - len(ordered) // 10]]
     # One wild value of a symmetric error gives a large skewness too, but leaves the deciles even.
@@ -86,8 +85,8 @@ def _shape(fit: Fit) -> list[str]:
 
     residuals = _each(fit.residuals)
     return [
-        f"the residuals {in_words(outline(own))} (skewness {figure(skew)}, excess kurtosis {figure(kurtosis)}; 0 and "
-        "0 if normal)"
+        f"the residuals {in_words(outline(own, skew, kurtosis))} "
+        f"(skewness {figure(skew)}, excess kurtosis {figure(kurtosis)}; 0 and 0 if normal)"
         for own, skew, kurtosis in zip(residuals, skewness(residuals), excess_kurtosis(residuals), strict=True)
     ]
 

@@ -9,7 +9,7 @@ from lmassume.figures.plot import Axis, Plot
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array
 
-LINE_UP_PANELS = {slug: panel for slug, panel in PANELS.items() if slug not in {"pairs", "against-x"}}
+LINE_UP_PANELS = {slug: panel for slug, panel in PANELS.items() if not panel.needs_groups and slug != "against-x"}
 
 
 def _shared(axis: Axis, arrays: list[Array]) -> Axis:

@@ -10,23 +10,18 @@ from lmassume.catalog.processes import SLOPE
 from lmassume.figures import scatter
 from lmassume.figures.extra_panels import distribution
 from lmassume.figures.panels import along_fitted, normal_qq, observations
-from lmassume.figures.plot import SEVERITY, SEVERITY_STEPS, Axis, Exhibit, Mark, Plot, across, joined
+from lmassume.figures.plot import SEVERITY, SEVERITY_STEPS, Axis, Exhibit, Mark, Plot, across, joined, strokes
 from lmassume.model.fit import Model
 from lmassume.model.formula import parse
 from lmassume.model.sample import Factor, Sample
 from lmassume.model.wording import figure
-from lmassume.stats.arrays import Array, ratio, sum_of_squares
+from lmassume.stats.arrays import ratio, sum_of_squares
 from lmassume.stats.residual_tests import f_test
 from lmassume.stats.shape import normal_density, skewness
 from lmassume.study.setup import Setup
 
 _STANDS = np.array([5.0, 17, 29, 41])
 _SCORES = np.linspace(-3, 3, 61)
-
-
-def _stand(values: Array) -> Array:
-    """One broken line from curves shaped (..., stands, scores)."""
-    return joined(*np.moveaxis(values, -1, 0))
 
 
 def standing_curves(setup: Setup) -> Exhibit:
@@ -47,8 +42,8 @@ def standing_curves(setup: Setup) -> Exhibit:
         assert sample.truth
         marks = (
             Mark("points", sample["x"], sample["y"] - tilt * sample["x"], rows=sample.rows),
-            Mark("sheet", _stand(x), _stand(y - tilt * feet), "truth"),
-            Mark("line", _stand(x), _stand(y - tilt * feet), "truth", "y at this x"),
+            Mark("sheet", strokes(x), strokes(y - tilt * feet), "truth"),
+            Mark("line", strokes(x), strokes(y - tilt * feet), "truth", "y at this x"),
             Mark("line", along, sample.truth.mean({"x": along}) - tilt * along, "truth", "True mean", dashed=True),
         )
         return Plot(title, Axis("x"), Axis(axis), marks, hint="Each curve lies on its side; a flat one is enlarged.")
@@ -115,7 +110,7 @@ def groups_as_regression(design: str, seed: int) -> Exhibit:
         )
         caption += f"The slope in the regression y ~ group has |t| = {statistic**0.5:.2f}."
     ends = [np.flatnonzero(codes == code)[np.argsort(x[codes == code])[[0, -1]]] for code in range(count)]
-    lines = Mark("line", _stand(x[ends]), _stand(fit.fitted[ends]), "fit", "Fit")
+    lines = Mark("line", strokes(x[ends]), strokes(fit.fitted[ends]), "fit", "Fit")
     data = Plot("Data and fit", axis, Axis("y"), (observations(fit, x, y), lines))
     return Exhibit([data, along_fitted(fit)[0], normal_qq(fit)], [caption])
 

@@ -103,8 +103,7 @@ def twist(formula: str, seed: int) -> Exhibit:
     moved = planes.twisted(formula, seed, SEVERITY_STEPS, origin=25)
     captions = [
         f"The true slope in x runs from {low:.2f} to {high:.2f}. The residual SD is {sigma:.2f} with x measured from "
-        "0, "
-        f"and {other:.2f} with x measured from 25; the true error SD is {planes.NOISE / 2:g}."
+        f"0, and {other:.2f} with x measured from 25; the true error SD is {planes.NOISE / 2:g}."
         for (low, high), sigma, other in zip(true, fit.solution.sigma, moved.solution.sigma, strict=True)
     ]
     return Exhibit(plots, captions, replace(SEVERITY, label="Strength of the interaction"))

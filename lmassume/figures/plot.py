@@ -145,8 +145,13 @@ def upright_line(x: float, **style: Any) -> Mark:
 
 def joined(*corners: Array | float) -> Array:
     """One coordinate of many separate strokes, each through these corners."""
-    strokes = stack([*map(np.asarray, corners), np.asarray(np.nan)], axis=-1)
-    return strokes.reshape(*strokes.shape[:-2], -1)
+    broken = stack([*map(np.asarray, corners), np.asarray(np.nan)], axis=-1)
+    return broken.reshape(*broken.shape[:-2], -1)
+
+
+def strokes(corners: Array) -> Array:
+    """The same, from an array shaped (..., strokes, corners)."""
+    return joined(*np.moveaxis(corners, -1, 0))
 
 
 def bars(edges: Array, heights: Array, role: Role = "data", name: str = "") -> Mark:

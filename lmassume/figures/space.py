@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lmassume.figures.plot import Axis, Mark, Plot, joined
+from lmassume.figures.plot import Axis, Mark, Plot, joined, strokes
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array
 
@@ -23,7 +23,7 @@ def surface(heights: Heights, x: Span, depth: Span, cells: tuple[int, int] = (6,
     )
     up = heights(across.ravel(), back.ravel())
     corners = (across, back, up.reshape(*up.shape[:-1], *across.shape))
-    across, back, up = (joined(*np.moveaxis(values, -1, 0)) for values in corners)
+    across, back, up = map(strokes, corners)
     return replace(Mark("sheet", across, up, "fit", depth=back), **style)
 
 

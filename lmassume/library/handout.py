@@ -14,7 +14,7 @@ from lmassume.study.line_up import RULES, line_up
 from lmassume.study.mysteries import NAMEABLE, VALID, Level, kinds_of, mystery, shows
 from lmassume.study.setup import Setup
 
-N, MYSTERIES = 120, 5
+N, LETTERS = 120, "ABCDE"
 
 
 def _evidence(setup: Setup) -> str:
@@ -39,7 +39,7 @@ def _page(
             "lead": lead,
             "name": f"{setup.family.problem} ({setup.population.label.lower()})",
             "look": _evidence(setup),
-            "link": f"{address}?{link.to_text(link.to_query(setup))}",
+            "link": link.address(address, setup),
         }
         for lead, setup in key
     ]
@@ -60,11 +60,12 @@ def line_up_handout(panel: str, level: Level, seed: int, address: str) -> bytes:
 
 def mystery_handout(level: Level, seed: int, address: str) -> bytes:
     dice = random.Random(seed)
-    setups = {letter: mystery(dice, level, N, kinds_of(list(NAMEABLE))) for letter in "ABCDEFGH"[:MYSTERIES]}
+    setups = {letter: mystery(dice, level, N, kinds_of(list(NAMEABLE))) for letter in LETTERS}
     plots = []
     for letter, setup in setups.items():
+        fit = setup.fit()
         for slug in ("fitted", "qq", "leverage", "order"):
-            plot = PANELS[slug].build(setup.fit())
+            plot = PANELS[slug].build(fit)
             title = f"{letter}: {plot.title.replace('Residuals ', '')}"
             plots.append(replace(plot, title=title, x=replace(plot.x, title=""), y=replace(plot.y, title="")))
     problems = "; ".join(each.problem.lower() for each in NAMEABLE.values())

@@ -98,7 +98,7 @@ def _answers(setup: Setup, sample: Sample, address: str) -> dict[str, object]:
         "evidence": where_to_look(setup.population.symptom, fit)[0],
         **{name: float(f"{value:.6g}") for name, value in numbers},
         **dict(zip(("estimate", "interval", "prediction"), (verdict.word for verdict in found), strict=True)),
-        "link": f"{address}?{link.to_text(link.to_query(setup))}",
+        "link": link.address(address, setup),
     }
 
 

@@ -44,6 +44,10 @@ class Model:
     quantile_prediction: bool = False
     plan: Plan = field(default_factory=Plan)
 
+    @property
+    def changes_only_intervals(self) -> bool:
+        return self.uncertainty is not None or self.quantile_prediction
+
     def regression(self, sample: Sample) -> tuple[Design, Regression]:
         design, columns = learn(self.formula, sample)
         weights = None if self.weights is None else sample[self.weights]

@@ -65,7 +65,9 @@ def successes(response: Node, sample: Sample, weights: Array | None = None) -> t
     if isinstance(value, Factor) and len(value.levels) == 2:
         return value.codes.astype(float), weights, f"{response.text} = {value.levels[1]}"
     # As in R, shares will do when the weights give the number of trials.
-    if isinstance(value, np.ndarray) and np.all(np.isin(value, (0, 1)) if weights is None else abs(value - 0.5) <= 0.5):
+    if isinstance(value, np.ndarray) and np.all(
+        np.isin(value, (0, 1)) if weights is None else (value >= 0) & (value <= 1)
+    ):
         return value, weights, f"{response.text} = 1"
     raise InputError(
         f"A logistic model needs a response of 0 and 1, or text with exactly two values; {response.text} is neither. "

@@ -31,6 +31,10 @@ def to_text(query: Mapping[str, str]) -> str:
     return urlencode(query, safe=":,")
 
 
+def address(page: str, setup: Setup) -> str:
+    return f"{page}?{to_text(to_query(setup))}"
+
+
 def _number(name: str, text: str, allowed: Range) -> Any:
     try:
         value: Any = float(text)

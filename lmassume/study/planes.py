@@ -1,7 +1,7 @@
 """Samples with two predictors, for the plane, the twist and the wobble."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Specimen:
         return PLANE.fit(sample.with_values(x2=x2, y=sample["y"] + x2))
 
 
+@cache
 def gallery() -> dict[str, Specimen]:
     """The valid models come first."""
     plain = Setup(n=N, noise=NOISE)
@@ -95,11 +96,11 @@ class Errors:
 
     values: Array
 
-    @property
+    @cached_property
     def bias(self) -> Array:
         return np.asarray(self.values.mean(-1))
 
-    @property
+    @cached_property
     def sd(self) -> Array:
         return np.asarray(self.values.std(-1))
 

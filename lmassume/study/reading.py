@@ -91,9 +91,10 @@ def _assess_variance(fit: Fit) -> tuple[bool, Setup]:
 
 
 def _assess_shape(fit: Fit) -> tuple[bool, Setup]:
-    skew, kurtosis = abs(float(skewness(fit.residuals))), float(excess_kurtosis(fit.residuals))
-    kind = "skewed" if symptoms.outline(fit.residuals) in {"upper", "lower"} else "heavy" if kurtosis > 0 else "light"
-    return bool(skew > 0.5 or abs(kurtosis) > 0.8), Setup("non-normal", kind)
+    skew, kurtosis = float(skewness(fit.residuals)), float(excess_kurtosis(fit.residuals))
+    lopsided = symptoms.outline(fit.residuals, skew, kurtosis) in {"upper", "lower"}
+    kind = "skewed" if lopsided else "heavy" if kurtosis > 0 else "light"
+    return bool(abs(skew) > 0.5 or abs(kurtosis) > 0.8), Setup("non-normal", kind)
 
 
 _ORDER = _Topic(

@@ -6,6 +6,7 @@ from lmassume.errors import InputError
 from lmassume.figures import lesson_figures
 from lmassume.study.course_text import with_figures
 from lmassume.study.lessons import Figure, Lesson, Link, Prediction
+from lmassume.study.record import RIGHT, WRONG
 from lmassume.ui import choices, plots, session
 from lmassume.ui.text import card, notify
 
@@ -16,7 +17,7 @@ def _predict(block: Prediction, key: str) -> None:
         guess = st.radio(f"**Predict.** {block.question}", block.options, None, key=key, persist_state="session")
         if guess is not None:
             answer = block.options[block.answer - 1]
-            st.html(card(f"Answer: {answer}", "right" if guess == answer else "not quite", with_figures(block.because)))
+            st.html(card(f"Answer: {answer}", RIGHT if guess == answer else WRONG, with_figures(block.because)))
 
 
 @st.fragment

@@ -45,9 +45,8 @@ def _simulated() -> None:
     show_verdicts(consequences(slug, 0.0 if reason else severity, repaired))
     say(
         f"From {REPLICATES} simulated samples of {N} rows. The mean of y is the probability of a success, and the "
-        "slope is "
-        "in log odds. Few bins hide a bend and many add noise: the plot is a visual check, not a test. Half a success "
-        "and half a failure are added to each bin, so that none has an infinite logit.",
+        "slope is in log odds. Few bins hide a bend and many add noise: the plot is a visual check, not a test. Half "
+        "a success and half a failure are added to each bin, so that none has an infinite logit.",
         quiet=True,
     )
 

@@ -21,7 +21,7 @@ def link_to_address(address: str, label: str) -> None:
 
 
 def link_to(path: str, label: str, setup: Setup) -> None:
-    link_to_address(f"{path}?{link.to_text(link.to_query(setup))}", label)
+    link_to_address(link.address(path, setup), label)
 
 
 def app_address() -> str:

@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from lmassume.study import reading, verdicts
+from lmassume.study import reading, record, verdicts
 from lmassume.study.verdicts import Verdict
 
 # A sign and a colour for each judgement, so that colour is never the only cue.
@@ -21,9 +21,9 @@ TONES = {
     reading.QUIET: ("○", "plain"),
     reading.UNKNOWN: ("?", "plain"),
     "pending": ("…", "plain"),
-    "right": ("✓", "good"),
-    "fair": ("~", "wide"),
-    "not quite": ("✗", "bad"),
+    record.RIGHT: ("✓", "good"),
+    record.FAIR: ("~", "wide"),
+    record.WRONG: ("✗", "bad"),
 }
 
 
@@ -46,8 +46,12 @@ def card(title: str, word: str, *paragraphs: str) -> str:
     return f'<div class="card" data-tone="{TONES[word][1]}"><div><b>{escape(title)}</b>{badge(word)}</div>{body}</div>'
 
 
+def show_cards(cards: Iterable[str]) -> None:
+    st.html(f'<div class="cards">{"".join(cards)}</div>')
+
+
 def show_verdicts(found: Iterable[Verdict]) -> None:
-    st.html(f'<div class="cards">{"".join(card(each.goal, each.word, each.evidence) for each in found)}</div>')
+    show_cards(card(each.goal, each.word, each.evidence) for each in found)
 
 
 def markup_table(headings: Iterable[str], rows: Iterable[Iterable[str]]) -> None:

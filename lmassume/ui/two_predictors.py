@@ -55,8 +55,8 @@ def _interaction() -> None:
         r"With the term $\beta_3\,x\,x_2$, the slope in $x$ is $\beta_1 + \beta_3 x_2$: it depends on $x_2$, and the "
         "plane twists. Each main effect is then the slope where the *other* predictor is zero, so its p-value depends "
         "on where zero is. **The hierarchy principle** says to keep both anyway. Drop the main effect of $x_2$ and "
-        "the slices "
-        "must meet at $x = 0$, so the fit changes with an arbitrary choice of origin: compare the two residual SDs."
+        "the slices must meet at $x = 0$, so the fit changes with an arbitrary choice of origin: compare the two "
+        "residual SDs."
     )
     session.link_to("consequences", "What a missed interaction breaks", Setup("two-predictors", "interaction"))
 
@@ -67,13 +67,11 @@ def _collinearity() -> None:
         "When the points lie along one line on the floor, the plane can rock about it like a board on a fence. "
         r"The variance inflation factor, $\mathrm{VIF}_j = 1/(1 - R_j^2)$, says how many times that multiplies a "
         "slope's variance; $R_j^2$ comes from regressing that predictor on all the others, so it also finds ties "
-        "that no pair "
-        "shows. A VIF above 10 is a customary warning, not a broken assumption: the intervals widen and stay "
-        "honest.\n\n"
+        "that no pair shows. A VIF above 10 is a customary warning, not a broken assumption: the intervals widen and "
+        "stay honest.\n\n"
         "Both repairs trade variance for bias. Dropping $x_2$ gives its credit to $x$. Ridge shrinks the slopes "
-        "towards "
-        "zero and each other, and has no ordinary t interval. It is flattered here twice: the true slopes are equal, "
-        "and the best penalty was picked knowing the truth."
+        "towards zero and each other, and has no ordinary t interval. It is flattered here twice: the true slopes are "
+        "equal, and the best penalty was picked knowing the truth."
     )
     session.link_to("consequences", "The intervals under collinearity", Setup("two-predictors", "collinear"))
 

@@ -25,7 +25,7 @@ def show(setup: Setup) -> None:
         (
             f"{escape(each.family.label)}: <b>{escape(each.population.label)}</b>",
             *(
-                f'<a href="consequences?{escape(link.to_text(link.to_query(each)))}">{badge(verdict.word)} '
+                f'<a href="{escape(link.address("consequences", each))}">{badge(verdict.word)} '
                 f"<small>{escape(verdict.evidence)}</small></a>"
                 for verdict in found.verdicts
             ),

@@ -44,7 +44,7 @@ def _before_and_after(setup: Setup) -> None:
         for plot in four_panels(fit)
     ]
     plots.show(plots.packed(scene, columns=4, height=180), "before and after")
-    if fits["After"].model.uncertainty or fits["After"].model.quantile_prediction:
+    if fits["After"].model.changes_only_intervals:
         say("The panels are the same: this remedy keeps the line and changes only the intervals.", quiet=True)
 
 

@@ -48,7 +48,7 @@ def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sa
         earlier, name = replace(setup, move=(), omit=()), "Before your edits"
         if setup.omit:
             earlier, name = replace(setup, omit=()), "With every point"
-    elif setup.cure and not (fit.model.uncertainty or fit.model.quantile_prediction):
+    elif setup.cure and not fit.model.changes_only_intervals:
         earlier, name = replace(setup, remedy=""), "Before the remedy"
     else:
         return plot

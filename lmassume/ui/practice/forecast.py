@@ -16,7 +16,7 @@ from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.consequences.remedies import scoreboard
 from lmassume.ui.practice import rounds
 from lmassume.ui.practice.rounds import Round
-from lmassume.ui.text import card, say
+from lmassume.ui.text import card, say, show_cards
 
 N = 120
 _PARTS = ("estimate", "interval", "prediction")
@@ -53,7 +53,7 @@ def _reveal(asked: Round, setups: list[Setup], labels: dict[str, str]) -> None:
         card(f"Best repair: {winners}", mark, f"You said: {labels[repair]}.", "The table says why." * (mark == WRONG))
     )
     asked.mark(*((setups[0].scenario, *each) for each in marks))
-    st.html(f'<div class="cards">{"".join(cards)}</div>')
+    show_cards(cards)
     asked.next_button()
     scoreboard(setups)
 

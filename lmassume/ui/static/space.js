@@ -14,7 +14,6 @@ export class Camera {
     const turn = (/** @type {number} */ across, /** @type {number} */ down) => {
       this.yaw += across / 100;
       this.pitch = Math.max(-0.6, Math.min(Math.PI / 2, this.pitch + down / 100));
-      canvas.dataset.camera = [this.yaw, this.pitch];
       repaint();
     };
     canvas.tabIndex = 0;
