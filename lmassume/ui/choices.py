@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from lmassume.errors import InputError
 from lmassume.ui import session
-from lmassume.ui.text import notify
+from lmassume.ui.text import refusals_shown
 
 
 def _kept_valid(key: str, labels: Mapping[Any, str]) -> None:
@@ -34,10 +33,8 @@ def linked_view(labels: Mapping[str, str], key: str, name: str = "view") -> str:
 
 def show_views(views: Mapping[str, tuple[str, Callable[[], None]]], key: str) -> str:
     view = linked_view({slug: label for slug, (label, _) in views.items()}, key)
-    try:
+    with refusals_shown():
         views[view][1]()
-    except InputError as error:
-        notify([str(error)], "bad")
     return view
 
 

@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from lmassume.errors import InputError
 from lmassume.figures import lesson_figures
 from lmassume.study.course_text import with_figures
 from lmassume.study.lessons import Figure, Lesson, Link, Prediction
 from lmassume.study.record import RIGHT, WRONG
 from lmassume.ui import choices, plots, session
-from lmassume.ui.text import card, notify
+from lmassume.ui.text import card, refusals_shown
+
+_MISTAKE = "This lesson's file has a mistake. "
 
 
 @st.fragment
 def _predict(block: Prediction, key: str) -> None:
-    with st.container(border=True):
+    with st.container(border=True), refusals_shown(_MISTAKE):
         guess = st.radio(f"**Predict.** {block.question}", block.options, None, key=key, persist_state="session")
         if guess is not None:
             answer = block.options[block.answer - 1]
@@ -23,7 +24,7 @@ def _predict(block: Prediction, key: str) -> None:
 @st.fragment
 def _figure(block: Figure, key: str) -> None:
     labels = lesson_figures.choices_of(block)
-    with st.container(border=True):
+    with st.container(border=True), refusals_shown(_MISTAKE):
         with st.container(horizontal=True, vertical_alignment="center"):
             choice = choices.buttons("What to show", labels, f"{key} choice") if len(labels) > 1 else next(iter(labels))
             seed = plots.new_sample_button(key) if lesson_figures.has_sample(block) else 1
@@ -41,7 +42,7 @@ def scroll_to_top(lesson_number: int) -> None:
 
 
 def show_lesson(lesson: Lesson) -> None:
-    try:
+    with refusals_shown(_MISTAKE):
         for number, block in enumerate(lesson.blocks()):
             key = f"{lesson.file.stem} {number}"
             if isinstance(block, Prediction):
@@ -52,5 +53,3 @@ def show_lesson(lesson: Lesson) -> None:
                 session.link_to_address(block.address, block.label)
             else:
                 st.markdown(with_figures(block))
-    except InputError as error:
-        notify([f"This lesson's file has a mistake. {error}"], "bad")

@@ -12,7 +12,7 @@ from lmassume.ui.text import say, show_verdicts, text_table
 
 _CONDITIONS = (
     ("Linearity", "Yes, of the log odds", "The empirical logit plot, and binned residuals."),
-    ("Independence", "Yes", "How the data were collected. Clusters make the intervals too narrow."),
+    ("Independence", "Yes", "How the data were collected. Clusters can make the intervals too narrow."),
     ("Random sampling or assignment", "Yes", "How the rows were chosen. No plot can show it."),
     ("No row with undue influence", "Yes", "Cook's distance, as before."),
     ("Constant variance", "No", "The variance is p(1 − p), so it changes with the mean by design."),

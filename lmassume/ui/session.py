@@ -1,10 +1,12 @@
 """The setup that a visitor carries from page to page, kept in step with the address bar."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from urllib.parse import parse_qsl, urljoin
 
 import streamlit as st
 
+from lmassume.errors import InputError
 from lmassume.paths import APP_ROOT
 from lmassume.study import link
 from lmassume.study.setup import Setup
@@ -17,6 +19,8 @@ def page_file(path: str) -> str:
 def link_to_address(address: str, label: str) -> None:
     """Opens another page without a reload. The address is a page's path and a query, as in "lab?n=30"."""
     path, _, query = address.partition("?")
+    if not Path(page_file(path)).is_file():
+        raise InputError(f"The link “{label}” leads to “{path}”, which is not a page.")
     st.page_link(page_file(path), label=f":blue[{label} →]", query_params=parse_qsl(query))
 
 

@@ -1,10 +1,12 @@
 """Words on a page. Everything is escaped, so a column's name is never read as Markdown or HTML."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
 
+from lmassume.errors import InputError
 from lmassume.study import reading, record, verdicts
 from lmassume.study.verdicts import Verdict
 
@@ -34,6 +36,15 @@ def say(text: str, *, quiet: bool = False) -> None:
 def notify(texts: Iterable[str], tone: str = "warn") -> None:
     if lines := "<br>".join(map(escape, texts)):
         st.html(f'<p class="said notice" role="status" data-tone="{tone}">{lines}</p>')
+
+
+@contextmanager
+def refusals_shown(lead: str = "") -> Iterator[None]:
+    """A fragment needs its own: Streamlit catches whatever one raises."""
+    try:
+        yield
+    except InputError as error:
+        notify([f"{lead}{error}"], "bad")
 
 
 def badge(word: str) -> str:
