@@ -35,6 +35,6 @@ def show() -> None:
         marks = []
         for (_, words), (truth, reason), guess in zip(_QUESTIONS, truths, asked.guess, strict=True):
             marks.append((words[truth], words[guess], mark := RIGHT if guess == truth else WRONG))
-            st.html(card(words[truth].capitalize(), mark, reason))
+            st.html(card(f"Answer: {words[truth]}", mark, reason))
         asked.mark(*marks)
         asked.next_button()
