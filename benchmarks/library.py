@@ -16,8 +16,8 @@ import pandas as pd
 
 import lmassume
 from benchmarks.machine import PEERS
-from lmassume.library.homework import homework
-from lmassume.study.mysteries import LEVELS, NAMEABLE
+from lmassume.course.homework import homework
+from lmassume.course.mysteries import LEVELS, NAMEABLE
 
 Row = dict[str, object]
 FORMULA = "log(price) ~ log(carat) + cut + color + clarity"

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 from lmassume.errors import DataWarning, InputError
 
 if TYPE_CHECKING:
-    from lmassume.library.fitting import FittedModel, fit, remedy
-    from lmassume.library.simulation import consequences, simulate
-    from lmassume.library.tables import augment, check, glance, plot, predict, tidy, vif
-    from lmassume.model.reading import read_table
+    from lmassume.api.fitting import FittedModel, fit, remedy
+    from lmassume.api.simulation import consequences, simulate
+    from lmassume.api.tables import augment, check, glance, plot, predict, tidy, vif
+    from lmassume.files.readers import read_table
 
 # Loaded on first use, so that the Lab starts without waiting for pandas.
 _MODULES = {
-    "library.fitting": ("FittedModel", "fit", "remedy"),
-    "library.simulation": ("consequences", "simulate"),
-    "library.tables": ("augment", "check", "glance", "plot", "predict", "tidy", "vif"),
-    "model.reading": ("read_table",),
+    "api.fitting": ("FittedModel", "fit", "remedy"),
+    "api.simulation": ("consequences", "simulate"),
+    "api.tables": ("augment", "check", "glance", "plot", "predict", "tidy", "vif"),
+    "files.readers": ("read_table",),
 }
 
 __all__ = [

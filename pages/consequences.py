@@ -3,8 +3,8 @@
 import streamlit as st
 
 from lmassume.errors import InputError
-from lmassume.study import link
-from lmassume.study.setup import Setup
+from lmassume.lab import link
+from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, session
 from lmassume.ui.consequences import damage, detection, overview, remedies
 from lmassume.ui.setup_controls import adopt_link, setup_controls

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lmassume.study.lessons import lessons
+from lmassume.course.lessons import lessons
 from lmassume.ui import choices, session
 from lmassume.ui.lesson import scroll_to_top, show_lesson
 

@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from lmassume.catalog.checks import CHECKS
-from lmassume.catalog.remedies import REMEDIES
-from lmassume.catalog.scenarios import every_kind
-from lmassume.figures import lesson_figures
-from lmassume.model.examples import examples
-from lmassume.study.course_text import setup_of, with_figures
-from lmassume.study.lessons import Figure, Lesson, Link, Prediction, lessons
+from lmassume.course.exhibits import lesson_figures
+from lmassume.course.lessons import Figure, Lesson, Link, Prediction, lessons
+from lmassume.course.text import setup_of, with_figures
+from lmassume.diagnosis.checks import CHECKS
+from lmassume.files.examples import examples
+from lmassume.model.remedies import REMEDIES
+from lmassume.simulation.scenarios import every_kind
 from tests.support import ROOT
 
 
@@ -49,8 +49,9 @@ def test_the_sample_lesson(tmp_path):
 
 ON_THE_PAGES = """
 from streamlit.testing.v1 import AppTest
-from lmassume.study.mysteries import NAMEABLE, kinds_of
-from lmassume.ui.lab import frames, widget
+from lmassume.course.mysteries import NAMEABLE, kinds_of
+from lmassume.lab import frames
+from lmassume.ui.lab import widget
 
 assert "funnel" in widget._catalogue()["scenarios"]["heteroscedastic"]["kinds"]
 assert b"as widely at the far left" in frames.frames({"scenario": "heteroscedastic", "kind": "funnel"})
@@ -66,7 +67,7 @@ def test_one_definition_adds_a_scenario_everywhere(tmp_path):
     for folder in ("lmassume", "pages", "assets"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "app.py", tmp_path)
-    file, group = tmp_path / "lmassume" / "catalog" / "scenarios.py", "_HETEROSCEDASTIC = _kinds("
+    file, group = tmp_path / "lmassume" / "simulation" / "scenarios.py", "_HETEROSCEDASTIC = _kinds("
     entry = page("architecture").split("```python")[1].split("```")[0]
     file.write_text(file.read_text(encoding="utf-8").replace(group, f"{group}{entry},"), encoding="utf-8")
     done = subprocess.run([sys.executable, "-c", ON_THE_PAGES], cwd=tmp_path, capture_output=True, text=True)

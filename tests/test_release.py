@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from lmassume.library.homework import homework
-from lmassume.study import link
-from lmassume.study.mysteries import LEVELS
+from lmassume.course.homework import homework
+from lmassume.course.mysteries import LEVELS
+from lmassume.lab import link
 from tests.support import ROOT
 
 FOLDER = ROOT / "tests" / "reference" / "release-1"

@@ -1,1 +1,1 @@
-"""Results in, plots out."""
+"""Results in, plots out. Nothing here simulates or fits."""

@@ -17,10 +17,10 @@ from lmassume.figures.panels import (
 from lmassume.figures.plot import Axis, Mark, Plot, across, bars, joined, level_line
 from lmassume.model.fit import Fit
 from lmassume.model.sample import Factor
-from lmassume.model.wording import figure
 from lmassume.stats import shape
 from lmassume.stats.arrays import column
 from lmassume.stats.inference import t_quantile
+from lmassume.wording import figure
 
 _ROW_ORDER = Axis("Row, in order")
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmassume.figures.plot import Axis, Mark, Plot, Role, across, bars, joined, level_line, percent_axis, upright_line
-from lmassume.model.wording import level_percent
+from lmassume.simulation.hundred import COUNT, Hundred
+from lmassume.simulation.monte_carlo import GRID, REGIONS, Measure, Study
+from lmassume.simulation.sweeps import Point, own_test
 from lmassume.stats.arrays import Array
 from lmassume.stats.shape import histogram, normal_density
-from lmassume.study.hundred import COUNT, Hundred
-from lmassume.study.monte_carlo import GRID, REGIONS, Measure, Study
-from lmassume.study.sweeps import Point, own_test
+from lmassume.wording import level_percent
 
 BASELINE = "Valid model"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lmassume.catalog.checks import identical_rows
+from lmassume.diagnosis.checks import identical_rows
 from lmassume.figures.plot import Axis, Mark, Plot, guide, level_line
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array, group_means, ranks, stack, standardise

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from lmassume.diagnosis.findings import StudyDesign
 from lmassume.errors import InputError
 from lmassume.figures import extra_panels, logistic
 from lmassume.figures.envelope import with_envelopes
@@ -14,10 +15,9 @@ from lmassume.figures.panels import four_panels, observations
 from lmassume.figures.plot import Axis, Plot, across, guide
 from lmassume.figures.scatter import fitted_line
 from lmassume.figures.thinning import thinned
-from lmassume.model import frames
-from lmassume.model.evaluation import MAX_LEVELS
+from lmassume.formula.evaluation import MAX_LEVELS
+from lmassume.model import tabular
 from lmassume.model.fit import Fit
-from lmassume.study.reading import StudyDesign
 
 MOST_PREDICTOR_PLOTS, MOST_FOR_ENVELOPE = 12, 5000
 
@@ -60,8 +60,8 @@ def main_plots(fit: Fit, extra: str, *, envelope: bool = False) -> tuple[list[Pl
 
 
 def _with_groups(fit: Fit, data: pd.DataFrame, name: str) -> Fit:
-    labels = frames.select(data, [name]).astype("str").fillna("(missing)")
-    variables = {**fit.sample.variables, **frames.to_sample(labels).variables}
+    labels = tabular.select(data, [name]).astype("str").fillna("(missing)")
+    variables = {**fit.sample.variables, **tabular.to_sample(labels).variables}
     return replace(fit, sample=replace(fit.sample, variables=variables))
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from lmassume.figures.plot import Axis, Mark, Plot, across
 from lmassume.model.fit import Fit
 from lmassume.model.sample import Sample
-from lmassume.model.wording import level_percent
 from lmassume.stats.arrays import Array, average
+from lmassume.wording import level_percent
 
 
 def _along(fit: Fit, name: str, x: Array) -> dict[str, Array]:

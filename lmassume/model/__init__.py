@@ -1,1 +1,1 @@
-"""Samples, formulas, fits and their tables."""
+"""Samples, fits, their families and their remedies."""

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lmassume.model.design import Design, learn
-from lmassume.model.evaluation import Evaluator
-from lmassume.model.formula import Formula
+from lmassume.formula.evaluation import Evaluator
+from lmassume.formula.matrix import Design, learn
+from lmassume.formula.terms import Formula
 from lmassume.model.response import Power, raised, successes
 from lmassume.model.sample import Sample, Variables
 from lmassume.stats import influence

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from lmassume.errors import InputError
-from lmassume.model.evaluation import Evaluator
-from lmassume.model.expression import Node, call, combine, number
+from lmassume.formula.evaluation import Evaluator
+from lmassume.formula.grammar import Node, call, combine, number
 from lmassume.model.sample import Factor, Sample, name_rows
 from lmassume.stats.arrays import Array, column
 from lmassume.stats.estimators import BOX_COX_POWERS, Regression, box_cox_profile

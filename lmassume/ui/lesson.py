@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from lmassume.figures import lesson_figures
-from lmassume.study.course_text import with_figures
-from lmassume.study.lessons import Figure, Lesson, Link, Prediction
-from lmassume.study.record import RIGHT, WRONG
+from lmassume.course.exhibits import lesson_figures
+from lmassume.course.lessons import Figure, Lesson, Link, Prediction
+from lmassume.course.record import RIGHT, WRONG
+from lmassume.course.text import with_figures
 from lmassume.ui import choices, plots, session
 from lmassume.ui.text import card, refusals_shown
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
+from lmassume.diagnosis.null_residuals import RULES, SIZE, line_up
 from lmassume.errors import InputError
 from lmassume.figures.line_up import LINE_UP_PANELS, line_up_plots
 from lmassume.model.fit import Fit
-from lmassume.study.line_up import RULES, SIZE, line_up
 from lmassume.ui import choices, plots
 from lmassume.ui.text import notify, say
 

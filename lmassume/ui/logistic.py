@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from lmassume.catalog.draws import of_seed
-from lmassume.figures import yes_no
-from lmassume.study.yes_no import OUTCOMES, REPLICATES, N, consequences
+from lmassume.course.exhibits import logistic
+from lmassume.simulation.draws import of_seed
+from lmassume.simulation.logistic import OUTCOMES, REPLICATES, N, consequences
 from lmassume.ui import choices, plots, session
 from lmassume.ui.text import say, show_verdicts, text_table
 
@@ -22,10 +22,10 @@ _CONDITIONS = (
 
 
 def _putts() -> None:
-    steps = {number: f"{number + 1} · {step}" for number, step in enumerate(yes_no.PUTT_STEPS)}
+    steps = {number: f"{number + 1} · {step}" for number, step in enumerate(logistic.PUTT_STEPS)}
     step = choices.buttons("Step", steps, "putt step")
     with st.container(key="prose"):
-        plots.show_exhibit(yes_no.putts(step), "putts", columns=2, height=230)
+        plots.show_exhibit(logistic.putts(step), "putts", columns=2, height=230)
 
 
 def _simulated() -> None:
@@ -40,7 +40,7 @@ def _simulated() -> None:
         )
     say(outcomes.story)
     plots.show_exhibit(
-        yes_no.binned(outcomes.fit(of_seed(seed, N), severity, repaired)), "bins", height=210, steady=slug
+        logistic.binned(outcomes.fit(of_seed(seed, N), severity, repaired)), "bins", height=210, steady=slug
     )
     show_verdicts(consequences(slug, 0.0 if reason else severity, repaired))
     say(

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from lmassume.library import code
-from lmassume.library.display import model_tables, most_unusual
-from lmassume.library.fitting import FittedModel
-from lmassume.library.summary import coding_notes
-from lmassume.library.tables import augment
-from lmassume.model.spreadsheet import to_csv
+from lmassume.api import code
+from lmassume.api.display import model_tables, most_unusual
+from lmassume.api.fitting import FittedModel
+from lmassume.api.summary import coding_notes
+from lmassume.api.tables import augment
+from lmassume.files.spreadsheet import to_csv
 from lmassume.ui.text import say
 from lmassume.ui.workload import heavy, heavy_if
 

@@ -30,7 +30,7 @@ PAGES = {
     "data": "Real data",
     "teach": "Teach",
 }
-_SLOW_IMPORTS = ("pandas", "pyarrow", "scipy.stats", "lmassume.library.tables")
+_SLOW_IMPORTS = ("pandas", "pyarrow", "scipy.stats", "lmassume.api.tables")
 
 
 @cache

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urljoin
 import streamlit as st
 
 from lmassume.errors import InputError
+from lmassume.lab import link
 from lmassume.paths import APP_ROOT
-from lmassume.study import link
-from lmassume.study.setup import Setup
+from lmassume.simulation.setup import Setup
 
 
 def page_file(path: str) -> str:

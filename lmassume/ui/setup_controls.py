@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from lmassume.catalog.remedies import REMEDIES
-from lmassume.catalog.scenarios import SCENARIOS
-from lmassume.study import link
-from lmassume.study.setup import RANGES, Setup
+from lmassume.lab import link
+from lmassume.model.remedies import REMEDIES
+from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.setup import RANGES, Setup
 from lmassume.ui import choices, session
 from lmassume.ui.text import notify
 

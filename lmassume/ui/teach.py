@@ -7,12 +7,12 @@ from html import escape
 
 import streamlit as st
 
-from lmassume.catalog.scenarios import SCENARIOS
+from lmassume.course import handout, homework
+from lmassume.course.lecture import lecture
+from lmassume.course.mysteries import LEVELS, NAMEABLE, Level
+from lmassume.course.text import with_figures
 from lmassume.figures.line_up import LINE_UP_PANELS
-from lmassume.library import handout, homework
-from lmassume.study.course_text import with_figures
-from lmassume.study.lecture import lecture
-from lmassume.study.mysteries import LEVELS, NAMEABLE, Level
+from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.ui import choices, session
 from lmassume.ui.text import notify, say
 from lmassume.ui.workload import heavy

@@ -6,9 +6,11 @@ from html import escape
 
 import streamlit as st
 
+from lmassume.course import record
+from lmassume.diagnosis import findings
 from lmassume.errors import InputError
-from lmassume.study import reading, record, verdicts
-from lmassume.study.verdicts import Verdict
+from lmassume.simulation import verdicts
+from lmassume.simulation.verdicts import Verdict
 
 # A sign and a colour for each judgement, so that colour is never the only cue.
 TONES = {
@@ -17,11 +19,11 @@ TONES = {
     verdicts.STRAINED: ("!", "warn"),
     verdicts.BREAKS: ("✗", "bad"),
     verdicts.UNSCORED: ("–", "plain"),
-    reading.PROBLEM: ("!", "warn"),
-    reading.SLIGHT: ("~", "wide"),
-    reading.BY_SPREAD: ("~", "wide"),
-    reading.QUIET: ("○", "plain"),
-    reading.UNKNOWN: ("?", "plain"),
+    findings.PROBLEM: ("!", "warn"),
+    findings.SLIGHT: ("~", "wide"),
+    findings.BY_SPREAD: ("~", "wide"),
+    findings.QUIET: ("○", "plain"),
+    findings.UNKNOWN: ("?", "plain"),
     "pending": ("…", "plain"),
     record.RIGHT: ("✓", "good"),
     record.FAIR: ("~", "wide"),

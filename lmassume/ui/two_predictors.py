@@ -5,13 +5,13 @@ from functools import cache
 
 import streamlit as st
 
-from lmassume.figures import planes
-from lmassume.figures.collinearity import collinearity
+from lmassume.api.fitting import fit_quietly
+from lmassume.course.exhibits import planes
+from lmassume.course.exhibits.collinearity import collinearity
 from lmassume.figures.plot import Exhibit
-from lmassume.library.fitting import fit_quietly
-from lmassume.model.examples import examples
-from lmassume.study.planes import gallery
-from lmassume.study.setup import Setup
+from lmassume.files.examples import examples
+from lmassume.simulation.planes import gallery
+from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, plots, session
 from lmassume.ui.text import say
 

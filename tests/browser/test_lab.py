@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 import lmassume
 from benchmarks.machine import serve_app
-from lmassume.catalog.scenarios import SCENARIOS
-from lmassume.study import verdicts
-from lmassume.study.setup import Setup
+from lmassume.simulation import verdicts
+from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.setup import Setup
 from tests.browser.actions import download, lab_shows, pictures, press, shows
 
 FAN = "/?scenario=heteroscedastic&kind=fan&severity=0.6&n=250&seed=7"

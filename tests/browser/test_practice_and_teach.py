@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from lmassume.study import link
+from lmassume.lab import link
 from tests.browser.actions import choose, download, lab_shows, press, settled, shows
 
 # A record as version 1 wrote it. Every later release must open it whole.

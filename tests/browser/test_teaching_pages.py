@@ -6,9 +6,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from lmassume.study import link, verdicts
-from lmassume.study.lessons import Link, Prediction, lessons
-from lmassume.study.setup import Setup
+from lmassume.course.lessons import Link, Prediction, lessons
+from lmassume.lab import link
+from lmassume.simulation import verdicts
+from lmassume.simulation.setup import Setup
 from tests.browser.actions import choose, lab_shows, pictures, press, settled, shows
 
 

@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from lmassume.study import lessons
+from lmassume.course import lessons
 from tests.support import ROOT
 
 

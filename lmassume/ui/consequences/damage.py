@@ -8,15 +8,15 @@ import streamlit as st
 
 from lmassume.figures import long_run, scatter
 from lmassume.figures.panels import along_fitted
-from lmassume.model.wording import level_percent, to_error
-from lmassume.study import monte_carlo, verdicts
-from lmassume.study.hundred import COUNT, hundred
-from lmassume.study.monte_carlo import Measure
-from lmassume.study.setup import Setup
+from lmassume.simulation import monte_carlo, verdicts
+from lmassume.simulation.hundred import COUNT, hundred
+from lmassume.simulation.monte_carlo import Measure
+from lmassume.simulation.setup import Setup
 from lmassume.ui import plots, session
 from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.text import markup_table, say, show_verdicts
 from lmassume.ui.workload import heavy_if
+from lmassume.wording import level_percent, to_error
 
 _LABELS = {
     "slope.bias": "Bias of the slope",

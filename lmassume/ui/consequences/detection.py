@@ -3,8 +3,8 @@
 from html import escape
 
 from lmassume.figures.long_run import detection_and_damage
-from lmassume.study import sweeps
-from lmassume.study.setup import Setup
+from lmassume.simulation import sweeps
+from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, plots
 from lmassume.ui.consequences.damage import with_error
 from lmassume.ui.consequences.progress import simulate_each

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from html import escape
 
-from lmassume.catalog.scenarios import every_kind
-from lmassume.study import link, verdicts
-from lmassume.study.setup import Setup
+from lmassume.lab import link
+from lmassume.simulation import verdicts
+from lmassume.simulation.scenarios import every_kind
+from lmassume.simulation.setup import Setup
 from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.text import badge, markup_table, say
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from lmassume.study.setup import Setup
+from lmassume.simulation.setup import Setup
 from lmassume.ui.workload import heavy_if
 
 _Result = TypeVar("_Result")

@@ -8,9 +8,9 @@ import streamlit as st
 
 from lmassume.errors import InputError
 from lmassume.figures.panels import four_panels
-from lmassume.study import verdicts
-from lmassume.study.setup import Setup
-from lmassume.study.verdicts import BREAKS, STRAINED, Summary
+from lmassume.simulation import verdicts
+from lmassume.simulation.setup import Setup
+from lmassume.simulation.verdicts import BREAKS, STRAINED, Summary
 from lmassume.ui import plots
 from lmassume.ui.consequences.damage import with_error
 from lmassume.ui.consequences.progress import simulate_each

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import streamlit as st
 from pandas.api.types import is_numeric_dtype
 
-from lmassume.catalog.remedies import REMEDIES
+from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
+from lmassume.diagnosis.findings import SAMPLING, StudyDesign
 from lmassume.errors import InputError
-from lmassume.library.fitting import FittedModel, fit_quietly, remedy_quietly
-from lmassume.model.expression import variable
+from lmassume.formula.grammar import variable
+from lmassume.formula.terms import Formula, parse
 from lmassume.model.fit import Family
-from lmassume.model.formula import Formula, parse
-from lmassume.study.reading import SAMPLING, StudyDesign
+from lmassume.model.remedies import REMEDIES
 from lmassume.ui import choices
 from lmassume.ui.data.source import Source
 

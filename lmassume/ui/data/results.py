@@ -7,16 +7,16 @@ from typing import TypeVar
 
 import streamlit as st
 
+from lmassume.api.display import html_table, model_tables
+from lmassume.api.fitting import FittedModel
+from lmassume.api.report import DATA_FILE, report
+from lmassume.api.tables import vif
+from lmassume.diagnosis.findings import read_model
 from lmassume.errors import InputError
 from lmassume.figures import real_data
 from lmassume.figures.extra_panels import EXTRA_PANELS
 from lmassume.figures.panels import four_panels
 from lmassume.figures.thinning import thinned
-from lmassume.library.display import html_table, model_tables
-from lmassume.library.fitting import FittedModel
-from lmassume.library.report import DATA_FILE, report
-from lmassume.library.tables import vif
-from lmassume.study.reading import read_model
 from lmassume.ui import choices, line_up, model_views, plots, session
 from lmassume.ui.data.builder import Request, alternatives
 from lmassume.ui.data.memory import latest

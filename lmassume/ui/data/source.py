@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import streamlit as st
 
+from lmassume.api.display import html_table
 from lmassume.errors import InputError
-from lmassume.library.display import html_table
-from lmassume.model.examples import Example, examples
-from lmassume.model.reading import DECIMALS, SEPARATORS, ReadOptions, Table, load_table, sheet_names
+from lmassume.files.examples import Example, examples
+from lmassume.files.readers import DECIMALS, SEPARATORS, ReadOptions, Table, load_table, sheet_names
 from lmassume.ui import choices, session
 from lmassume.ui.data.memory import latest
 from lmassume.ui.text import notify, say

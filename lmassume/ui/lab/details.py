@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
+from lmassume.api.simulation import sample_table
 from lmassume.errors import InputError
-from lmassume.library.fitting import FittedModel, fit_quietly, remedy_quietly
-from lmassume.library.simulation import sample_table
-from lmassume.study.setup import Setup
+from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, model_views
 from lmassume.ui.text import notify
 

@@ -7,9 +7,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from lmassume.study import link
+from lmassume.lab import link
+from lmassume.lab.frames import frames, lab_verdicts
 from lmassume.ui import workload
-from lmassume.ui.lab.frames import frames, lab_verdicts
 
 # Float32 hardly compresses; naming an encoding keeps the gzip middleware from trying.
 _AS_IT_IS = {"Content-Encoding": "identity", "Cache-Control": "no-store"}

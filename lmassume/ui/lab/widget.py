@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from lmassume.catalog.remedies import REMEDIES
-from lmassume.catalog.scenarios import SCENARIOS
 from lmassume.figures.extra_panels import EXTRA_PANELS
-from lmassume.study import link
-from lmassume.study.setup import FEWEST_KEPT, MAX_EDITS, RANGES, Setup
-from lmassume.study.verdicts import GOALS
+from lmassume.lab import link
+from lmassume.model.remedies import REMEDIES
+from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.setup import FEWEST_KEPT, MAX_EDITS, RANGES, Setup
+from lmassume.simulation.verdicts import GOALS
 from lmassume.ui import session
 from lmassume.ui.component import mount
 from lmassume.ui.text import TONES

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
+from lmassume.course import mysteries
+from lmassume.course.mysteries import NAMEABLE
+from lmassume.diagnosis.evidence import where_to_look
 from lmassume.figures import scatter
 from lmassume.figures.extra_panels import PANELS
 from lmassume.figures.panels import four_panels
 from lmassume.figures.plot import Plot
 from lmassume.model.fit import Fit
-from lmassume.study import mysteries
-from lmassume.study.evidence import where_to_look
-from lmassume.study.mysteries import NAMEABLE
-from lmassume.study.setup import Setup
+from lmassume.simulation.setup import Setup
 from lmassume.ui import plots, session
 from lmassume.ui.practice import rounds
 from lmassume.ui.text import card, say, text_table

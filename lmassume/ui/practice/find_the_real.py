@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from lmassume.study import mysteries
-from lmassume.study.line_up import RULES, line_up
-from lmassume.study.mysteries import NAMEABLE, VALID
-from lmassume.study.record import WRONG
+from lmassume.course import mysteries
+from lmassume.course.mysteries import NAMEABLE, VALID
+from lmassume.course.record import WRONG
+from lmassume.diagnosis.null_residuals import RULES, line_up
 from lmassume.ui import choices, session
 from lmassume.ui.line_up import NONE, PANEL_LABELS, play
 from lmassume.ui.practice import rounds

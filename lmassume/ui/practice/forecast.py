@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lmassume.catalog.scenarios import SCENARIOS
+from lmassume.course import forecasts, mysteries
+from lmassume.course.record import WRONG
 from lmassume.figures import scatter
 from lmassume.figures.extra_panels import PANELS
-from lmassume.study import forecasts, mysteries, verdicts
-from lmassume.study.record import WRONG
-from lmassume.study.setup import Setup
-from lmassume.study.verdicts import BREAKS, GOALS, HOLDS, STRAINED, WIDE
+from lmassume.simulation import verdicts
+from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.setup import Setup
+from lmassume.simulation.verdicts import BREAKS, GOALS, HOLDS, STRAINED, WIDE
 from lmassume.ui import plots
 from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.consequences.remedies import scoreboard

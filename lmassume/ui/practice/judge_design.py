@@ -4,8 +4,8 @@ import random
 
 import streamlit as st
 
-from lmassume.study.designs import study_stories
-from lmassume.study.record import RIGHT, WRONG
+from lmassume.course.record import RIGHT, WRONG
+from lmassume.course.study_designs import study_stories
 from lmassume.ui.practice import rounds
 from lmassume.ui.text import card, say
 

@@ -4,7 +4,7 @@ import secrets
 
 import streamlit as st
 
-from lmassume.study.record import MOST_READ, VERSION, Try, read_tries
+from lmassume.course.record import MOST_READ, VERSION, Try, read_tries
 from lmassume.ui.component import mount
 
 

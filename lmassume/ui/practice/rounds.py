@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from lmassume.study.mysteries import LEVELS, Level
-from lmassume.study.record import difficulty
+from lmassume.course.mysteries import LEVELS, Level
+from lmassume.course.record import difficulty
 from lmassume.ui.practice import memory
 
 

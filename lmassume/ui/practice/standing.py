@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from lmassume.catalog.scenarios import SCENARIOS
-from lmassume.study.record import standings
+from lmassume.course.record import standings
+from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.ui.practice import memory
 from lmassume.ui.text import say, text_table
 

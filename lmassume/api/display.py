@@ -1,0 +1,54 @@
+"""Small tables as HTML, for the pages and the report. Every cell is escaped."""
+
+import numpy as np
+import pandas as pd
+
+from lmassume.api.fitting import FittedModel
+from lmassume.api.tables import check, glance, tidy
+from lmassume.diagnosis.checks import CHECKS
+from lmassume.wording import figure
+
+_HEADINGS = {
+    "std.error": "Standard error", "statistic": "Statistic", "p.value": "p-value", "conf.low": "Interval from",
+    "conf.high": "to", "r.squared": "R²", "adj.r.squared": "Adjusted R²", "sigma": "Residual SD",
+    "df.residual": "Residual df", "nobs": "Rows", "null.deviance": "Null deviance",
+    "gvif": "Generalised VIF", "df": "df",
+}  # fmt: skip
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "–" if np.isnan(value) else figure(value, 4)
+    return str(value)
+
+
+def html_table(table: pd.DataFrame, *, as_named: bool = False) -> str:
+    """`as_named` is for a table whose headings are a user's own names."""
+    shown = table.astype(object).map(_cell)
+    if "p.value" in table and not as_named:
+        shown["p.value"] = ["< 0.0001" if p < 1e-4 else "–" if np.isnan(p) else f"{p:.4f}" for p in table["p.value"]]
+    if not as_named:
+        shown.columns = pd.Index([_HEADINGS.get(name, name[:1].upper() + name[1:]) for name in map(str, table.columns)])
+    with pd.option_context("display.max_colwidth", None):
+        return f'<div class="table-frame" tabindex="0">{shown.to_html(index=False, border=0)}</div>'
+
+
+def most_unusual(rows: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Of `augment`'s rows: by Cook's distance, or by residual for a robust fit, which has none."""
+    return rows.sort_values([".cooksd", ".std.resid"], ascending=False, key=lambda values: values.abs()).head(count)
+
+
+def model_tables(model: FittedModel, level: float = 0.95) -> dict[str, str]:
+    """By heading."""
+    whole = glance(model).dropna(axis=1)
+    wanted = ("nobs", "df.residual", "r.squared", "adj.r.squared", "sigma", "null.deviance", "AIC")
+    tables = {
+        f"Coefficients, with {100 * level:g}% intervals": tidy(model, level=level),
+        "The whole model": whole[[name for name in wanted if name in whole] + ["deviance"] * model.fit.is_logistic],
+    }
+    if not model.fit.is_logistic:
+        tests = check(model)
+        tables["Formal tests, not adjusted for their number"] = tests.assign(
+            test=[CHECKS[slug].name for slug in tests["test"]]
+        )
+    return {heading: html_table(table) for heading, table in tables.items()}

@@ -1,1 +1,0 @@
-"""The scenarios, remedies and checks: one small definition each."""

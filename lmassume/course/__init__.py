@@ -1,0 +1,1 @@
+"""Lessons, the lecture, practice and homework."""

@@ -1,0 +1,1 @@
+"""Tables in and out: the readers, CSV downloads and the example data."""

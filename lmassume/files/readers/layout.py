@@ -1,0 +1,148 @@
+"""Where the table is in a grid: its names, its rows, and what surrounds them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lmassume.errors import InputError
+from lmassume.files.readers.grid import Grid, and_more, quoted
+from lmassume.files.readers.limits import MARGIN, MAX_ROWS, at_most
+from lmassume.files.readers.numbers import NO_VALUE, NUMBER_LIKE, OTHER_NO_VALUE
+from lmassume.files.readers.options import ReadOptions
+
+_TOTAL = r"(?i)(?:grand |sub-?)?totals?(?:[ :].*)?"
+_SUMMARY = _TOTAL + r"|(?:sum|summe|gesamt|mean|average|avg|median):?"
+_BELOW_SUMMARY = r"(?i)(?:sd|se|st[a-z. ]+dev[a-z.]*|variance|min|max|count|n):?"  # alone, "Max" or "SD" may be data
+_MOST_FOOTER_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Layout:
+    header_line: int
+    names: dict[int, str]  # by position in the grid
+    body: pd.DataFrame
+    notes: list[str]
+
+
+class _Top:
+    """The first rows, each summed up by what it holds in the columns that are numeric further down."""
+
+    def __init__(self, cells: pd.DataFrame) -> None:
+        self.cells = cells.head(MARGIN).to_numpy()
+        self.lines = cells.index[:MARGIN].to_numpy()
+        flat = pd.Series(self.cells.ravel(), dtype="str")
+        number = flat.str.fullmatch(NUMBER_LIKE).to_numpy().reshape(self.cells.shape)
+        word = ~flat.isin(NO_VALUE + OTHER_NO_VALUE).to_numpy().reshape(self.cells.shape) & ~number
+        lower = slice(len(self.lines) // 2, None)
+        self.numeric = number[lower].sum(axis=0) > word[lower].sum(axis=0)
+        self.numbers, self.labels = number[:, self.numeric].sum(axis=1), word[:, self.numeric].sum(axis=1)
+        self.words, self.filled = word.sum(axis=1), (self.cells != "").sum(axis=1)
+        self.usual = np.median(self.filled[lower])
+
+    def header_line(self) -> int:
+        # R and pandas leave the corner above row names empty.
+        wide = 2 * (self.filled + (self.cells[:, 0] == "")) > self.usual
+        is_data = (self.filled >= self.usual) & (self.numbers > self.labels)
+        before_data = (is_data.cumsum() == 0) & is_data.any()
+        if len(rows := np.flatnonzero(wide & before_data & (self.labels > 0))):
+            # A blank line ends a title; of the rows after it, the names are the fullest.
+            rows = np.split(rows, np.flatnonzero(np.diff(self.lines[rows]) > 1) + 1)[-1]
+            return int(self.lines[rows[self.words[rows].argmax()]])
+        first = wide.argmax()
+        years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in self.cells[first, self.numeric])
+        return 0 if self.numbers[first] and not self.labels[first] and not years else int(self.lines[first])
+
+    def starts_with_units(self) -> bool:
+        """A lone word beside ordinary text is a stray cell, not a unit."""
+        labels = self.labels[0]
+        return bool(labels and not self.numbers[0] and (labels > 1 or labels == self.filled[0]))
+
+
+def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    cells = grid.cells
+    header_line = _Top(cells).header_line() if options.header_line is None else options.header_line
+    if header_line != 0 and header_line not in cells.index:
+        raise InputError(f"Line {header_line} is empty, so it cannot hold the column names. Set another header line.")
+    notes, body = [], cells.loc[header_line + 1 :]
+    if len(titles := cells.loc[: header_line - 1]):
+        notes.append(f"Skipped {_describe(titles)} above the column names. If that is wrong, set the header line.")
+    if body.empty:
+        raise InputError(f"There are no rows of data below the column names on line {header_line}. Add the data.")
+    if not options.keep_rows:
+        fix = "If it is data, turn on “keep skipped rows”."
+        if header_line and _Top(body).starts_with_units():
+            notes.append(f"Skipped {_describe(body.head(1))}, which looks like units or more names. {fix}")
+            body = body.iloc[1:]
+        if footer := _footer_rows(body, grid.widths):
+            notes.append(f"Skipped {_describe(body.tail(footer))}, which looks like a total or a footnote. {fix}")
+            body = body.iloc[:-footer]
+    at_most(len(body), MAX_ROWS, "rows")
+    if len(gaps := np.flatnonzero(np.diff(body.index) > 1)) and not grid.has_tall_rows:
+        notes.append(f"Skipped the empty line {body.index[gaps[0]] + 1}{and_more(len(gaps))}.")
+
+    header = cells.loc[header_line:].iloc[0].tolist() if header_line else [""] * cells.shape[1]
+    used = [at for at, name in enumerate(header) if name or body[at].ne("").any()]
+    notes += _check_widths(grid, body, header_line, header)
+    if len(totals := body[body[used[0]].str.fullmatch(_TOTAL)]) and not options.keep_rows:
+        notes.append(f"Kept {_describe(totals)}, which may be a total of other rows. If it is, delete it.")
+    names, renamed = _name_columns(header, used)
+    if header_line:
+        notes += renamed
+    elif options.header_line is None:
+        notes.append("The first line looks like data, so the columns are named V1, V2… If not, set the header line.")
+    return Layout(header_line, names, body, notes)
+
+
+def _describe(rows: pd.DataFrame) -> str:
+    return f"line {rows.index[0]}, {quoted(', '.join(filter(None, rows.iloc[0])))}{and_more(len(rows))}"
+
+
+def _footer_rows(body: pd.DataFrame, widths: pd.Series) -> int:
+    tail = body.tail(_MOST_FOOTER_ROWS + 1)
+    rows, count = tail.to_numpy(), 0
+    for back in range(1, len(tail)):
+        label, *others = filter(None, rows[-back])
+        line, position = tail.index[-back], list(rows[-back]).index(label)
+        if re.fullmatch(_SUMMARY, label) and body[position].eq(label).sum() == 1:  # a repeated "Average" is a group
+            count = back
+        elif re.fullmatch(_BELOW_SUMMARY, label):
+            continue
+        elif others or re.fullmatch(NUMBER_LIKE, label) or body.shape[1] == 1:
+            break
+        elif line > tail.index[-back - 1] + 1 or widths[line] == 1 or re.match(r"[#*]|\w+: ", label):
+            count = back
+    return count
+
+
+def _check_widths(grid: Grid, body: pd.DataFrame, header_line: int, header: list[str]) -> list[str]:
+    """A line with too many or too few cells has its values under the wrong names."""
+    widths = grid.widths[body.index]
+    expected = int(grid.widths[header_line] if header_line else widths.mode().iloc[0])
+    named = max((at + 1 for at, name in enumerate(header) if name), default=expected)
+    long = body[widths > expected]
+    if len(long := long[long.iloc[:, named:].ne("").any(axis=1)]):
+        raise InputError(
+            f"There are {widths[long.index[0]]} cells on {_describe(long)}, where {expected} were expected. Give every "
+            f"column a name, and put quotation marks around any value that contains {quoted(grid.separator)}."
+        )
+    if len(short := body[widths < named]):
+        return [f"There are too few cells on {_describe(short)}. The last columns were left missing there: check them."]
+    return []
+
+
+def _name_columns(header: list[str], used: list[int]) -> tuple[dict[int, str], list[str]]:
+    given = [" ".join(name.split()) for name in header]
+    names: dict[int, str] = {}
+    taken, notes = set(given), []
+    for number, at in enumerate(used, start=1):
+        name = given[at]
+        if not name or name in names.values():
+            name, copy = name or f"V{number}", 0
+            while (candidate := f"{name}.{copy}" if copy else name) in taken:
+                copy += 1
+            taken.add(name := candidate)
+            notes.append(f"Column {number} has no name of its own, so it is called {quoted(name)}.")
+        names[at] = name
+    return names, notes

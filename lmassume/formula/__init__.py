@@ -1,0 +1,1 @@
+"""R-style formulas: the grammar, the terms and the model matrix."""

@@ -1,0 +1,1 @@
+"""The Lab without its page: links in, frames out."""

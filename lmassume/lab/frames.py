@@ -1,0 +1,126 @@
+"""What the Lab shows for one link: the sample at the severities around the slider, as plots and words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lmassume.diagnosis.evidence import after_moving, where_to_look
+from lmassume.errors import InputError
+from lmassume.figures import scatter
+from lmassume.figures.envelope import with_envelopes
+from lmassume.figures.extra_panels import EXTRA_PANELS
+from lmassume.figures.packing import pack
+from lmassume.figures.panels import four_panels
+from lmassume.figures.plot import Plot, across
+from lmassume.lab import link
+from lmassume.lab.view import View, view_from_query
+from lmassume.model.fit import Fit
+from lmassume.model.sample import Sample
+from lmassume.simulation import verdicts
+from lmassume.simulation.setup import SEVERITIES, Setup
+from lmassume.wording import figure
+
+# Keeps an update under 250 KB: all 21 frames at n = 250, fewer as n grows.
+POINTS_PER_UPDATE = 21 * 250
+
+
+def _severities(setup: Setup, view: View) -> Sequence[float]:
+    if not setup.family.has_severity or setup.severity not in SEVERITIES:
+        return [setup.severity]
+    moves_x = setup.sample([0, 1])["x"].ndim > 1  # Then x and the leverages are sent for each frame too.
+    count = max(1, int(POINTS_PER_UPDATE / setup.n * (0.9 if moves_x else 1)))
+    if view.envelope or view.bands or setup.cure:  # These cost more for each frame.
+        count = max(1, count // 3)
+    start = max(0, min(SEVERITIES.index(setup.severity) - count // 2, len(SEVERITIES) - count))
+    return SEVERITIES[start : start + count]
+
+
+def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sample, fit: Fit) -> Plot:
+    hint = "Drag a point, or click it to leave it out."
+    level = setup.level if view.bands else None
+    symptom = None if view.hidden or fit.model.prepare else setup.population.symptom
+    flagged = symptom.suspect(fit) if symptom and symptom.suspect else None
+    plot = scatter.data_and_fit(fit, setup.kept(sample), truth=not view.hidden, level=level, hint=hint, flagged=flagged)
+    if setup.omit:
+        plot = plot.plus(scatter.left_out(sample, setup.omit))
+    if setup.move or setup.omit:
+        earlier, name = replace(setup, move=(), omit=()), "Before your edits"
+        if setup.omit:
+            earlier, name = replace(setup, omit=()), "With every point"
+    elif setup.cure and not fit.model.changes_only_intervals:
+        earlier, name = replace(setup, remedy=""), "Before the remedy"
+    else:
+        return plot
+    other = earlier.fit(earlier.sample(severities))
+    return plot.plus(scatter.fitted_line(other, across(other.sample["x"]), role="second", name=name, thin=True))
+
+
+def _extra_panel(setup: Setup, view: View, fit: Fit) -> str:
+    # The scenario's own panel would give a mystery away.
+    slug = view.panel or ("order" if view.hidden else setup.population.panel)
+    if slug == "cook" and fit.is_robust and not view.panel:
+        return "studentised"
+    unpaired = fit.model.cluster is None or (setup.cure is not None and not setup.cure.predicts_rows)
+    return "lag" if EXTRA_PANELS[slug].needs_groups and unpaired else slug
+
+
+def _fit_in_words(fit: Fit) -> list[str]:
+    if fit.power:
+        return [
+            f"Fitted to {'log y' if not power else f'y to the power {power:g}'}."
+            for power in fit.power.exponent.ravel()
+        ]
+    if fit.design.names != ["(Intercept)", "x"]:
+        return [f"Fitted: {fit.formula}."]
+    return [
+        f"Fitted: ŷ = {figure(intercept, 3)} {'−' if slope < 0 else '+'} {figure(abs(slope), 4)} x."
+        for intercept, slope in np.atleast_2d(fit.solution.coefficients)
+    ]
+
+
+def _draw(setup: Setup, view: View, severities: Sequence[float]) -> tuple[list[Plot], dict[str, Any]]:
+    sample = setup.sample(severities)
+    fit = setup.fit(sample)
+    panel, panels = _extra_panel(setup, view, fit), four_panels(fit)
+    if view.envelope:
+        panels = with_envelopes(panels, fit)
+    plots = [_data_plot(setup, view, severities, sample, fit), *panels[:2], EXTRA_PANELS[panel].build(fit), *panels[2:]]
+    look = after_moving(fit) if setup.move else where_to_look(setup.population.symptom, fit)
+    words = {"look": look, "fitted": _fit_in_words(fit)}
+    return plots, words | {"severities": severities, "panel": panel, "grouped": fit.model.cluster is not None}
+
+
+def _draw_what_can_be(setup: Setup, view: View, single: bool) -> tuple[list[Plot], dict[str, Any]]:
+    """A remedy can fail at some severities only: then try the one on show, and last do without it."""
+    shown = replace(setup, remedy="") if view.before else setup
+    for severities in ([] if single else [_severities(shown, view)]) + [[setup.severity]]:
+        try:
+            return _draw(shown, view, severities)
+        except InputError as error:
+            reason = str(error)
+    plots, words = _draw(replace(setup, remedy=""), view, [setup.severity])
+    return plots, words | {"refusal": f"{reason} The plain fit is shown."}
+
+
+def frames(query: Mapping[str, str]) -> bytes:
+    """With `single`, only the frame on show, which is quicker while a point is dragged."""
+    (setup, notes), (view, more_notes) = link.from_query(query), view_from_query(query)
+    plots, words = _draw_what_can_be(setup, view, "single" in query)
+    if view.hidden:
+        words["mysteries"] = [link.mystery(replace(setup, severity=severity)) for severity in words["severities"]]
+    return pack(plots, query=link.to_query(setup) | view.to_query(), notes=notes + more_notes, **words)
+
+
+def lab_verdicts(query: Mapping[str, str]) -> dict[str, Any]:
+    try:
+        found = verdicts.summary(link.from_query(query)[0])
+    except InputError as error:
+        return {"verdicts": [{"word": verdicts.UNSCORED, "evidence": ""}] * 3, "method": str(error)}
+    error_bound = max(measure.error for name, measure in found.measures.items() if "coverage" in name)
+    method = (
+        f"From {found.replicates:,} simulated samples, x redrawn each time; rates are good to "
+        f"±{np.ceil(200 * error_bound):.0f}%."
+    )
+    return {"verdicts": [vars(verdict) for verdict in found.verdicts], "method": method}

@@ -1,0 +1,144 @@
+"""From a pandas table to a `Sample`: choose the rows, tell numbers from factors, and say what was done."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from lmassume.errors import InputError
+from lmassume.formula.evaluation import FACTOR_FUNCTIONS
+from lmassume.formula.grammar import Node, r_name, r_number
+from lmassume.formula.matrix import check_magnitude
+from lmassume.formula.terms import Formula
+from lmassume.model.sample import Factor, Sample, name_rows
+from lmassume.stats.arrays import Array
+
+_NUMBER_LIKE = r"\s*[-+−$€£]?\s*[\d.,' ]*\d[.,]?(?:[eE][-+]?\d+)?\s*[%€]?\s*"
+_DATE_LIKE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T].*)?"
+
+
+def _level_text(level: object) -> str:
+    if isinstance(level, bool | np.bool_):
+        return "TRUE" if level else "FALSE"
+    return r_number(level) if isinstance(level, float) else str(level)
+
+
+def _as_r_sorts(level: str) -> tuple[str, str]:
+    plain = "".join(letter for letter in unicodedata.normalize("NFD", level) if not unicodedata.combining(letter))
+    return plain.casefold(), level.swapcase()
+
+
+def _factor(values: pd.Series) -> Factor:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return Factor(values.cat.codes.to_numpy(np.intp), tuple(map(_level_text, values.cat.categories))).observed()
+    codes, found = pd.factorize(values)
+    texts = [_level_text(level) for level in found.tolist()]
+    position = {level: place for place, level in enumerate(sorted(set(texts), key=_as_r_sorts))}
+    return Factor(np.array([position[text] for text in texts], dtype=np.intp)[codes], tuple(position))
+
+
+def _refuse_disguised(name: str, factor: Factor, rows: Array) -> list[str]:
+    """Text that is mostly numbers or dates would fit, as a factor, a model that nobody meant."""
+    levels = pd.Series(factor.levels, dtype="str")
+    dates, numbers = (levels.str.fullmatch(like).to_numpy(bool)[factor.codes] for like in (_DATE_LIKE, _NUMBER_LIKE))
+    otherwise = f"To treat each value as a group, write factor({r_name(name)})."
+    if dates.mean() > 0.5:
+        raise InputError(f"{name} holds dates. Turn them into numbers, such as days since the first. {otherwise}")
+    if numbers.mean() < 0.5:
+        return []
+    stray = ~numbers if not numbers.all() else pd.to_numeric(levels, errors="coerce").isna().to_numpy()[factor.codes]
+    if not stray.any():
+        return [f"{name} holds numbers stored as text, so each value is treated as a group."]
+    cell = factor.levels[factor.codes[stray][0]][:30]
+    raise InputError(
+        f"{name} is mostly numbers, but {name_rows(rows, stray)} cannot be read as one (“{cell}”). "
+        f"Correct the cell or leave it empty. {otherwise}"
+    )
+
+
+def _variable(name: str, values: pd.Series, rows: Array) -> Array | Factor:
+    kind = types.infer_dtype(values)
+    if kind in {"floating", "integer", "mixed-integer-float", "decimal"}:
+        numbers = values.to_numpy(dtype=float)
+        if not np.isfinite(numbers).all():
+            raise InputError(f"{name} is infinite in {name_rows(rows, ~np.isfinite(numbers))}.")
+        check_magnitude(name, numbers)
+        return numbers
+    if kind in {"string", "boolean", "categorical"}:
+        return _factor(values)
+    if kind in {"complex", "timedelta", "timedelta64", "bytes"}:
+        raise InputError(f"{name} holds {kind} values. Turn them into plain numbers or text.")
+    return _factor(values.astype("str"))
+
+
+def _outside_factor(nodes: Iterable[Node]) -> set[str]:
+    return {name for node in nodes if node.kind != "call" or node.name not in FACTOR_FUNCTIONS for name in node.names()}
+
+
+def column_names(data: pd.DataFrame) -> list[str]:
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(f"The data must be a pandas DataFrame, not {type(data).__name__}. read_table reads a file.")
+    return [str(name) for name in data.columns]
+
+
+def select(data: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    every = column_names(data)
+    for name in names:
+        if every.count(name) != 1:
+            raise InputError(f"The data need exactly one column named “{name}”; they have {every.count(name)}.")
+    return data.iloc[:, [every.index(name) for name in names]].set_axis(list(names), axis=1)
+
+
+def complete_rows(table: pd.DataFrame) -> Array:
+    return np.asarray(table.notna().to_numpy().all(1))
+
+
+def to_sample(table: pd.DataFrame) -> Sample:
+    """For a table without missing values."""
+    rows = table.index.to_numpy()
+    return Sample({str(name): _variable(str(name), values, rows) for name, values in table.items()}, rows)
+
+
+def prepare(
+    data: pd.DataFrame, formula: Formula, weights: str | None, cluster: str | None
+) -> tuple[Sample, Array, list[str]]:
+    """The sample, the positions of its rows in the data, and notes."""
+    table = select(data, list(dict.fromkeys([*formula.columns, *filter(None, (weights, cluster))])))
+    usable, rows, notes = complete_rows(table), data.index.to_numpy(), []
+    if not usable.all():
+        gaps = ", ".join(str(name) for name, values in table.items() if values.isna().any())
+        notes.append(
+            f"Dropped {(~usable).sum():,} of {len(rows):,} rows for a missing value in {gaps}: "
+            f"{name_rows(rows, ~usable)}."
+        )
+    if weights:
+        if not types.is_numeric_dtype(table[weights]):
+            raise InputError(f"Weights must be numbers; {weights} holds text.")
+        given = table[weights].to_numpy(dtype=float, na_value=np.nan)
+        if (given < 0).any():
+            raise InputError(f"Weights cannot be negative; {weights} is in {name_rows(rows, given < 0)}.")
+        if (idle := usable & (given == 0)).any():
+            usable = usable & ~idle
+            notes.append(f"Dropped {name_rows(rows, idle)}, whose weight is zero.")
+        table = table.assign(**{weights: given})
+    if usable.sum() < 2:
+        raise InputError(f"A fit needs at least two rows with every value present; there are {usable.sum()}.")
+    sample = to_sample(table if usable.all() else table[usable])
+    for name in sorted(_outside_factor([formula.response, *formula.variables])):
+        if not isinstance(values := sample.variables[name], Factor):
+            continue
+        if not isinstance(dtype := table[name].dtype, pd.CategoricalDtype):
+            notes += _refuse_disguised(name, values, sample.rows)
+        elif dtype.ordered:
+            notes.append(f"{name} is ordered. Each level is compared with the first; R would fit polynomial contrasts.")
+    return sample, np.flatnonzero(usable), notes
+
+
+def to_frame(sample: Sample) -> pd.DataFrame:
+    columns = {
+        name: pd.Categorical.from_codes(values.codes, pd.Index(values.levels)) if isinstance(values, Factor) else values
+        for name, values in sample.variables.items()
+    }
+    return pd.DataFrame(columns, index=pd.Index(sample.rows, tupleize_cols=False))

@@ -1,0 +1,1 @@
+"""Populations, their faults, and what many samples from them show."""

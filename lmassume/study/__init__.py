@@ -1,1 +1,0 @@
-"""Setups and their links, Monte Carlo runs, verdicts and exercises."""

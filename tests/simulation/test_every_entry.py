@@ -1,0 +1,89 @@
+"""What must hold for every scenario, remedy and panel, including the next one added."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from numpy.testing import assert_allclose
+
+from lmassume.errors import InputError
+from lmassume.figures.export import to_plotly
+from lmassume.figures.extra_panels import EXTRA_PANELS
+from lmassume.figures.panels import four_panels
+from lmassume.lab import link
+from lmassume.model.remedies import REMEDIES
+from lmassume.simulation import verdicts
+from lmassume.simulation.draws import of_seed
+from lmassume.simulation.scenarios import every_kind
+from lmassume.simulation.setup import Setup
+
+SETUPS = [Setup(scenario.slug, kind.slug) for scenario, kind in every_kind()]
+
+
+def each(setups):
+    return pytest.mark.parametrize("setup", setups, ids=lambda setup: setup.kind)
+
+
+@each(SETUPS)
+def test_a_batch_of_severities_equals_the_single_samples(setup):
+    batch = setup.fit(setup.sample([0.0, 0.35, 1.0]))
+    for frame, severity in enumerate([0.0, 0.35, 1.0]):
+        single = replace(setup, severity=severity).fit()
+        assert_allclose(np.broadcast_to(batch.residuals, (3, setup.n))[frame], single.residuals, atol=1e-9)
+
+
+@each([setup for setup in SETUPS if setup.family.has_severity])
+def test_severity_zero_is_the_valid_sample(setup):
+    assert_allclose(np.sort(replace(setup, severity=0.0).sample()["y"]), np.sort(Setup().sample()["y"]), atol=1e-9)
+
+
+@each(SETUPS)
+def test_severity_morphs_the_same_draws(setup):
+    before, after = (replace(setup, severity=severity).sample()["y"] for severity in (0.6, 0.601))
+    assert np.abs(after - before).max() < 0.15
+
+
+@each(SETUPS)
+def test_the_link_round_trips(setup):
+    full = replace(setup, severity=0.35, n=77, noise=3.5, level=0.8, seed=12, remedy="hc3", omit=(3, 9))
+    assert link.from_text(link.to_text(link.to_query(full))) == (full, [])
+    assert link.from_query({"mystery": link.mystery(full)}) == (full, [])
+
+
+@each(SETUPS)
+def test_its_figure_builds_and_its_names_exist(setup):
+    fit, kind = setup.fit(), setup.population
+    figure = to_plotly([*four_panels(fit), EXTRA_PANELS[kind.panel].build(fit)], 3)
+    assert len(go.Figure(figure.to_dict()).layout.annotations) == 5  # Building it again validates it.
+    assert set(kind.remedies) <= set(REMEDIES)
+
+
+@each([setup for setup in SETUPS if setup.population.symptom])
+def test_its_symptom_shows_at_full_severity_and_seldom_at_none(setup):
+    def share_visible(severity):
+        fit = setup.fit(setup.draw(of_seed(range(200), setup.n), severity))
+        return setup.population.symptom.visible(fit, setup.population.symptom.p_value(fit)).mean()
+
+    assert share_visible(1.0) > 0.9
+    assert share_visible(0.0) < 0.12
+
+
+@each(SETUPS)
+def test_without_a_fault_every_verdict_holds(setup):
+    assert {verdict.word for verdict in verdicts.summary(replace(setup, severity=0.0)).verdicts} == {"holds"}
+
+
+@pytest.mark.parametrize("remedy", REMEDIES)
+def test_a_remedy_gives_the_same_in_a_batch_as_alone(remedy):
+    scenario = {"add-predictor": ("hidden", ""), "interaction": ("two-predictors", "interaction")}.get(remedy)
+    scenario = scenario or (("correlated", "classes") if REMEDIES[remedy].needs_groups else ("nonlinear", "growth"))
+    setup = Setup(*scenario, n=60, remedy=remedy)
+    batch = setup.fit(setup.draw(of_seed([1, 2, 3], setup.n)))
+    assert_allclose(batch.solution.coefficients[0], setup.fit().solution.coefficients, rtol=1e-7)
+
+
+@pytest.mark.parametrize("remedy", ["log-y", "sqrt-y", "box-cox", "cluster", "add-predictor", "interaction"])
+def test_a_remedy_that_cannot_apply_says_so(remedy):
+    with pytest.raises(InputError):
+        verdicts.summary(Setup(remedy=remedy))
