@@ -1,6 +1,7 @@
 """Numbers as a reader should see them."""
 
 import math
+import re
 
 
 def figure(value: float, digits: int = 2, *, sign: bool = False) -> str:
@@ -14,8 +15,16 @@ def figure(value: float, digits: int = 2, *, sign: bool = False) -> str:
 
 def to_error(value: float, error: float) -> str:
     """Rounded to the first digit that its error leaves uncertain."""
-    decimals = min(8, max(0, -math.floor(math.log10(2 * error)))) if error > 0 else 2
-    return f"{value:z.{decimals}f}".replace("-", "−")
+    place = math.floor(math.log10(2 * error)) if error > 0 else -2
+    if not (rounded := round(value, -place)):
+        return "0"
+    return figure(rounded, math.floor(math.log10(abs(rounded))) - place + 1)
+
+
+def split_unit(title: str) -> tuple[str, str]:
+    """Such as "Speed" and "km/h", from "Speed (km/h)". The unit is empty if there is none."""
+    found = re.fullmatch(r"(.+?) +\((.+)\)", title)
+    return (found[1], found[2]) if found else (title, "")
 
 
 def percent(share: float, error: float = 1.0) -> str:

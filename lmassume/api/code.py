@@ -8,7 +8,7 @@ import pandas as pd
 from lmassume.api.fitting import FittedModel
 from lmassume.files.spreadsheet import defused, to_csv
 from lmassume.formula.grammar import r_name
-from lmassume.model.sample import Factor
+from lmassume.formula.variables import Factor
 from lmassume.model.tabular import to_frame
 
 
@@ -36,14 +36,15 @@ def r_code(model: FittedModel, file: str) -> str:
     if factors:
         classes = ", ".join('"character"' if name in factors else "NA" for name in names)
         reading += [f"colClasses = c({classes})", "na.strings = NULL", 'encoding = "UTF-8"']
-    lines = ["library(splines)"] * ("ns(" in str(spec.formula)) + [f'd <- read.csv("{file}", {", ".join(reading)})']
+    lines = ["library(splines)"] if "ns(" in str(spec.formula) else []
+    lines.append(f'd <- read.csv("{file}", {", ".join(reading)})')
     for name, levels in factors.items():
         labels = "" if list(levels) == list(levels.values()) else f", labels = {_r_strings(levels.values())}"
         lines.append(f"d${r_name(name)} <- factor(d${r_name(name)}, levels = {_r_strings(levels)}{labels})")
-    options = ", family = binomial" * model.fit.is_logistic + (
-        f", weights = {r_name(spec.weights)}" if spec.weights else ""
-    )
-    lines.append(f"m <- {'glm' if model.fit.is_logistic else 'lm'}({spec.formula}, data = d{options})")
+    arguments = [str(model.fit.formula), "data = d", *spec.family.r_options]
+    if spec.weights:
+        arguments.append(f"weights = {r_name(spec.weights)}")
+    lines.append(f"m <- {spec.family.r_function}({', '.join(arguments)})")
     lines += [f"group <- d${r_name(spec.cluster)}"] if spec.cluster else []
     lines += [model.remedy.in_r if model.remedy else "result <- coef(summary(m))", "print(result)"]
     return "\n".join([*lines, "par(mfrow = c(2, 2))", "plot(m)", ""])
@@ -57,8 +58,12 @@ def python_code(model: FittedModel, file: str) -> str:
     for name, levels in factors.items():
         values = f"d[{name!r}]" + ("" if list(levels) == list(levels.values()) else f".map({levels!r})")
         lines.append(f"d[{name!r}] = pd.Categorical({values}, {list(levels.values())!r})")
-    options = (f", weights={spec.weights!r}" if spec.weights else "") + ", family='binomial'" * model.fit.is_logistic
-    lines.append(f"m = lmassume.fit({str(spec.formula)!r}, d{options})")
+    arguments = [repr(str(model.fit.formula)), "d"]
+    if spec.weights:
+        arguments.append(f"weights={spec.weights!r}")
+    if spec.family.r_options:
+        arguments.append(f"family={spec.family.slug!r}")
+    lines.append(f"m = lmassume.fit({', '.join(arguments)})")
     if model.remedy:
         lines.append(f"m = lmassume.remedy(m, {model.remedy.slug!r}{f', {spec.cluster!r}' if spec.cluster else ''})")
     return "\n".join([*lines, "print(m)", "figure = lmassume.plot(m)  # figure.show() opens it", ""])

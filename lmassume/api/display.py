@@ -41,12 +41,14 @@ def most_unusual(rows: pd.DataFrame, count: int) -> pd.DataFrame:
 def model_tables(model: FittedModel, level: float = 0.95) -> dict[str, str]:
     """By heading."""
     whole = glance(model).dropna(axis=1)
-    wanted = ("nobs", "df.residual", "r.squared", "adj.r.squared", "sigma", "null.deviance", "AIC")
+    wanted: tuple[str, ...] = ("nobs", "df.residual", "r.squared", "adj.r.squared", "sigma", "AIC")
+    if not model.fit.family.has_noise:
+        wanted = ("nobs", "df.residual", "null.deviance", "deviance", "AIC")
     tables = {
         f"Coefficients, with {100 * level:g}% intervals": tidy(model, level=level),
-        "The whole model": whole[[name for name in wanted if name in whole] + ["deviance"] * model.fit.is_logistic],
+        "The whole model": whole[[name for name in wanted if name in whole]],
     }
-    if not model.fit.is_logistic:
+    if model.fit.family.has_noise:
         tests = check(model)
         tables["Formal tests, not adjusted for their number"] = tests.assign(
             test=[CHECKS[slug].name for slug in tests["test"]]

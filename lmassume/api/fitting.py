@@ -1,4 +1,4 @@
-"""Fit a formula to a table, and repair the fit."""
+"""Fit a formula to a table, and apply a remedy to the fit."""
 
 import warnings
 from dataclasses import dataclass, replace
@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lmassume.api.summary import summary
 from lmassume.errors import DataWarning, InputError
 from lmassume.formula.matrix import check_magnitude
 from lmassume.formula.terms import find_column, parse
+from lmassume.formula.variables import name_rows
 from lmassume.model import tabular
-from lmassume.model.changes import Case
-from lmassume.model.fit import Family, Fit, Model
+from lmassume.model.families import find_family
+from lmassume.model.fit import Fit, Model
 from lmassume.model.remedies import MEAN, Remedy, find_remedy
-from lmassume.model.sample import Sample, name_rows
+from lmassume.model.sample import Sample
 from lmassume.stats.arrays import Array
-from lmassume.stats.logistic import is_separated
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,13 +30,11 @@ class FittedModel:
     sample: Sample
     positions: Array
     notes: tuple[str, ...]
-    separated: bool = False
+    # One that changed the mean is simply part of the model, and is not held here.
     remedy: Remedy | None = None
 
     def __repr__(self) -> str:
-        from lmassume.api.summary import summary  # The summary is built from this class's tables.
-
-        return summary(self)
+        return summary(self.fit, self.remedy, self.notes)
 
     def warned(self, known: tuple[str, ...] = ()) -> "FittedModel":
         for note in self.notes:
@@ -44,20 +43,15 @@ class FittedModel:
         return self
 
 
-def _remarks(fit: Fit, separated: bool) -> list[str]:
+def _remarks(fit: Fit) -> list[str]:
     notes, kept = [], fit.solution.basis.kept
     if not kept.all():
-        aliased = ", ".join(np.array(fit.design.names)[~kept])
+        aliased = ", ".join(np.array(fit.matrix.names)[~kept])
         notes.append(
             f"Dropped {aliased}: an exact combination of the terms before it (aliased), so it has no estimate."
         )
-    if separated:
-        notes.append(
-            "The data are separated: the predictors split some outcomes perfectly, so the best coefficients are "
-            "infinite. No estimates or Wald tests are given. Merge rare groups, drop a term, or collect more data."
-        )
-    elif fit.solution.exact and not fit.is_logistic:
-        notes.append("The model fits every row exactly, so there are no standard errors, tests or diagnostics.")
+    if fit.flaw:
+        notes.append(fit.flaw.note)
     elif (full := fit.hat == 1).any():
         notes.append(
             f"The fit passes through {name_rows(fit.sample.rows, full)} whatever the response there (leverage one), "
@@ -69,22 +63,19 @@ def _remarks(fit: Fit, separated: bool) -> list[str]:
 def build(model: Model, data: pd.DataFrame, remedy: Remedy | None = None) -> FittedModel:
     """Without warnings: the app shows the notes itself."""
     sample, positions, notes = tabular.prepare(data, model.formula, model.weights, model.cluster)
-    design, regression = model.regression(sample)
-    names = [model.formula.response.text, *design.names[model.formula.intercept :]]
-    for name, values in zip(names, [regression.y, *regression.columns], strict=True):
+    problem = model.pose(sample)
+    names = [model.formula.response.text, *problem.matrix.names[model.formula.intercept :]]
+    for name, values in zip(names, [problem.regression.y, *problem.regression.columns], strict=True):
         check_magnitude(name, values)
-    fit = model.fit(sample) if model.prepare else model.fit_regression(sample, design, regression)
+    fit = problem.solve()
     if not fit.solution.basis.rank:
         raise InputError("Every predictor is zero in every row, so there is nothing to fit.")
     if model.uncertainty:
         _ = fit.uncertainty  # A remedy that cannot apply says so now, not at the first table.
-    separated = fit.is_logistic and is_separated(fit.regression, fit.estimate)
-    return FittedModel(fit, data, sample, positions, (*notes, *_remarks(fit, separated)), separated, remedy)
+    return FittedModel(fit, data, sample, positions, (*notes, *_remarks(fit)), remedy)
 
 
-def fit_quietly(formula: str, data: pd.DataFrame, weights: Any = None, family: Family = "gaussian") -> FittedModel:
-    if family not in ("gaussian", "binomial"):
-        raise InputError(f"family must be “gaussian” or “binomial”; got “{family}”.")
+def fit_quietly(formula: str, data: pd.DataFrame, weights: Any = None, family: str = "gaussian") -> FittedModel:
     if not isinstance(formula, str):
         raise InputError("The formula must be text, such as “y ~ x”.")
     names = tabular.column_names(data)
@@ -95,10 +86,10 @@ def fit_quietly(formula: str, data: pd.DataFrame, weights: Any = None, family: F
         if np.ndim(weights) != 1 or len(weights) != len(data):
             raise InputError(f"weights must be a column's name, or one number for each of the {len(data):,} rows.")
         data["(weights)"], weights = weights, "(weights)"
-    return build(Model(parsed, family, weights), data)
+    return build(Model(parsed, find_family(family), weights), data)
 
 
-def fit(formula: str, data: pd.DataFrame, weights: Any = None, family: Family = "gaussian") -> FittedModel:
+def fit(formula: str, data: pd.DataFrame, weights: Any = None, family: str = "gaussian") -> FittedModel:
     """Fit an R-style formula, as R's `lm` does, or as `glm` does with `family="binomial"`.
 
     `weights` is a column's name or one number for each row. Rows with a missing value are dropped, with a warning.
@@ -112,17 +103,10 @@ def remedy_quietly(model: FittedModel, name: str, column: str | None = None) -> 
         raise InputError("A better design takes a new study; it cannot be applied to data already collected.")
     if model.remedy:
         raise InputError(f"This model already has a remedy ({model.remedy.label}). Start again from the plain fit.")
-    column = column and find_column(column, tabular.column_names(model.data))
-    case = Case(replace(before, cluster=column) if chosen.needs_groups else before, model.sample, column)
-    repaired = chosen.repair(case)
-    changes_formula = chosen.target == MEAN and repaired.power is None
-    if model.fit.is_logistic and not changes_formula and name not in {"hc3", "cluster"}:
-        raise InputError("This remedy is for linear models. A logistic model takes new terms, hc3 or cluster.")
-    if chosen.target != MEAN:
-        return build(repaired, model.data, chosen)
-    # A new mean is just another formula, which can take a further remedy.
-    formula = repaired.formula if changes_formula else repaired.fit(model.sample).formula
-    return build(replace(before, formula=formula), model.data)
+    if model.fit.power:  # A further remedy keeps the power that Box-Cox chose.
+        before = replace(before, power=float(model.fit.power.exponent))
+    column = find_column(column, tabular.column_names(model.data)) if column else None
+    return build(chosen.apply(before, model.sample, column), model.data, None if chosen.target == MEAN else chosen)
 
 
 def remedy(model: FittedModel, name: str, column: str | None = None) -> FittedModel:

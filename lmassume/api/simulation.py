@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lmassume.entries import Range
+from lmassume.model.remedies import NEW_PREDICTOR
 from lmassume.simulation import monte_carlo
-from lmassume.simulation.setup import RANGES, Range, Setup
+from lmassume.simulation.measures import MEASURES
+from lmassume.simulation.setup import RANGES, Setup
 
 _RANGES = RANGES | {"n": Range(10, 1_000_000, whole=True), "reps": Range(2, 1_000_000, whole=True)}
 
@@ -15,12 +18,15 @@ def _checked(**numbers: Any) -> dict[str, Any]:
     return {name: _RANGES[name].check(name, value) for name, value in numbers.items()}
 
 
+def _overrides(**numbers: float | None) -> dict[str, Any]:
+    return _checked(**{name: value for name, value in numbers.items() if value is not None})
+
+
 def sample_table(setup: Setup) -> pd.DataFrame:
     """A confounder is included only once a remedy has added it to the model."""
-    sample = setup.sample()
-    names = [name for name in ("x", "y", "x2", "group") if name in sample.variables]
-    names += ["hidden"] * ("hidden" in sample.variables and setup.remedy == "add-predictor")
-    return pd.DataFrame({name: sample[name] for name in names})
+    sample, experiment = setup.sample(), setup.experiment()
+    unmeasured = {experiment.population.fault.columns_for().get(NEW_PREDICTOR)} - {experiment.column}
+    return pd.DataFrame({name: sample[name] for name in ("x", "y", *sample.variables) if name not in unmeasured})
 
 
 def simulate(
@@ -29,10 +35,21 @@ def simulate(
     severity: float = 0.6,
     n: int = 250,
     seed: int = 1,
-    noise: float = 2.0,
+    noise: float | None = None,
+    *,
+    setting: str = "classic",
+    intercept: float | None = None,
+    slope: float | None = None,
+    xmin: float | None = None,
+    xmax: float | None = None,
 ) -> pd.DataFrame:
-    """The sample that the Lab shows for these settings: x, y, and any group or x2."""
-    return sample_table(Setup(scenario, kind or "", **_checked(severity=severity, n=n, seed=seed, noise=noise)))
+    """The sample that the Lab shows for these values: x, y, and any group or x2.
+
+    `setting` is "classic", "story" or an instructor's own; the noise and the last four override its numbers.
+    """
+    line = _overrides(noise=noise, intercept=intercept, slope=slope, xmin=xmin, xmax=xmax)
+    numbers = _checked(severity=severity, n=n, seed=seed)
+    return sample_table(Setup(scenario, kind or "", setting=setting, **numbers, **line))
 
 
 def consequences(
@@ -43,15 +60,22 @@ def consequences(
     reps: int = 2000,
     seed: int = 1,
     remedy: str | None = None,
-    noise: float = 2.0,
+    noise: float | None = None,
     level: float = 0.95,
+    *,
+    setting: str = "classic",
+    intercept: float | None = None,
+    slope: float | None = None,
+    xmin: float | None = None,
+    xmax: float | None = None,
 ) -> pd.DataFrame:
     """Bias, coverage and width over `reps` samples, each with its Monte Carlo error.
 
     Rates are fractions. A measure that the remedy's model does not estimate is NaN.
     """
-    numbers = _checked(severity=severity, n=n, noise=noise, level=level)
-    setup = Setup(scenario, kind or "", remedy=remedy or "", **numbers)
-    found = monte_carlo.run(setup, *_checked(reps=reps, seed=seed).values()).measures
-    values = np.array([found.get(name, (np.nan, np.nan)) for name in monte_carlo.MEASURES])
-    return pd.DataFrame(values, index=pd.Index(monte_carlo.MEASURES, name="measure"), columns=["value", "mc.error"])
+    line = _overrides(noise=noise, intercept=intercept, slope=slope, xmin=xmin, xmax=xmax)
+    numbers = _checked(severity=severity, n=n, level=level)
+    setup = Setup(scenario, kind or "", remedy=remedy or "", setting=setting, **numbers, **line)
+    found = monte_carlo.run(setup.experiment(), *_checked(reps=reps, seed=seed).values()).measures
+    values = np.array([found.get(name, (np.nan, np.nan)) for name in MEASURES])
+    return pd.DataFrame(values, index=pd.Index(MEASURES, name="measure"), columns=["value", "mc.error"])

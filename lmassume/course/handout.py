@@ -19,9 +19,9 @@ N, LETTERS = 120, "ABCDE"
 
 def _evidence(setup: Setup) -> str:
     """It names no panel, since the sheet shows only some."""
-    symptom, fit = setup.population.symptom, setup.fit()
+    symptom, fit = setup.kind_entry.symptom, setup.fit()
     if symptom is None:
-        return setup.population.story
+        return setup.kind_entry.why
     return sentence(symptom.measure(fit)[0]) + " That is faint in this sample." * (not shows(setup, fit))
 
 
@@ -37,7 +37,7 @@ def _page(
     answers = [
         {
             "lead": lead,
-            "name": f"{setup.family.problem} ({setup.population.label.lower()})",
+            "name": f"{setup.scenario_entry.problem} ({setup.kind_entry.label.lower()})",
             "look": _evidence(setup),
             "link": link.address(address, setup),
         }

@@ -19,7 +19,8 @@ from lmassume.errors import InputError
 from lmassume.files.spreadsheet import to_csv
 from lmassume.lab import link
 from lmassume.model.sample import Sample
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
+from lmassume.simulation.scenarios import SCENARIOS, every_kind
 from lmassume.simulation.setup import Setup
 
 MOST_STUDENTS, LONGEST_NAME, SHORTEST_KEY = 1000, 200, 12
@@ -34,6 +35,12 @@ KINDS = {
     "leverage": ("influential", "good-leverage", "outlier"),
     "hidden": ("confounder", "selection", "offset"),
 }
+# So a later kind is a choice of its own, by its slug.
+LATER_KINDS = {
+    kind.slug: scenario.slug
+    for scenario, kind in every_kind()
+    if scenario.slug in KINDS and kind.slug not in KINDS[scenario.slug]
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,15 @@ class Homework:
     students: bytes
     answer_key: bytes
     count: int
+
+
+def choices() -> dict[str, str]:
+    """What homework can be drawn from, with labels."""
+    later = {
+        kind: f"{SCENARIOS[scenario].label}: {SCENARIOS[scenario].kinds[kind].label.lower()}"
+        for kind, scenario in LATER_KINDS.items()
+    }
+    return {slug: SCENARIOS[slug].label for slug in KINDS} | later
 
 
 def _identity(name: str) -> str:
@@ -71,9 +87,9 @@ def _file_name(number: int, name: str) -> str:
 
 
 def _as_handed_out(setup: Setup) -> Sample:
-    """Dependent scenarios are collected in order of x, so every file is, or the order would give them away."""
+    """Dependent scenarios are collected in order of x, so the others are sorted, or order would give them away."""
     sample = setup.sample()
-    order = np.argsort(sample["x"], kind="stable")
+    order = np.arange(N) if setup.population().fault.is_serial else np.argsort(sample["x"], kind="stable")
     return Sample({name: sample[name][order].round(4) for name in "xy"}, np.arange(1, N + 1))
 
 
@@ -90,13 +106,13 @@ def _answers(setup: Setup, sample: Sample, address: str) -> dict[str, object]:
         (*fit.solution.coefficients, slope_error, fit.solution.sigma),
         strict=True,
     )
-    found = verdicts.summary(setup).verdicts
+    found = long_run.summary(setup).verdicts
     return {
         "scenario": setup.scenario,
         "kind": setup.kind,
         "severity": setup.severity * setup.is_faulty,
         "plain to see": ("yes" if shows(setup, fit) else "no") * setup.is_faulty,
-        "evidence": where_to_look(setup.population.symptom, fit)[0],
+        "evidence": where_to_look(setup.kind_entry.symptom, fit)[0],
         **{name: float(f"{value:.6g}") for name, value in numbers},
         **dict(zip(("estimate", "interval", "prediction"), (verdict.word for verdict in found), strict=True)),
         "link": link.address(address, setup),
@@ -110,7 +126,11 @@ def homework(names: Sequence[str], scenarios: Sequence[str], level: Level, priva
     if len(private_key := private_key.strip()) < SHORTEST_KEY:
         raise InputError(f"The private key needs at least {SHORTEST_KEY} characters, or a student could guess it.")
     secret = hashlib.pbkdf2_hmac("sha256", private_key.encode(), b"lmassume homework", 200_000)
-    kinds, rows = {slug: KINDS[slug] for slug in sorted(scenarios)}, []
+    kinds: dict[str, tuple[str, ...]] = {}
+    for choice in sorted(scenarios):
+        scenario = LATER_KINDS.get(choice, choice)
+        kinds[scenario] = (*kinds.get(scenario, ()), *KINDS.get(choice, (choice,)))
+    rows = []
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
         for number, name in enumerate(names, 1):
             dice = random.Random(int.from_bytes(hmac.digest(secret, _identity(name).encode(), "sha256")))

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from lmassume.course.text import entries, setup_of
+from lmassume.course.text import setup_of
+from lmassume.entries import entries
 from lmassume.paths import ASSETS
 
 FILE = ASSETS / "lecture.toml"

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lmassume.course.text import build, read_text, read_toml, setup_of
+from lmassume.course.text import setup_of
+from lmassume.entries import build, read_text, read_toml
 from lmassume.errors import InputError
 from lmassume.paths import ASSETS
 

@@ -10,7 +10,8 @@ import numpy as np
 from lmassume import wording
 from lmassume.course.record import FAIR, RIGHT, WRONG
 from lmassume.model.fit import Fit
-from lmassume.simulation.scenarios import SCENARIOS, Kind
+from lmassume.simulation.kinds import Kind
+from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.simulation.setup import RANGES, Setup
 from lmassume.stats.residual_tests import holm
 
@@ -54,7 +55,7 @@ def kinds_of(scenarios: Sequence[str], panel: str | None = None) -> dict[str, li
 
 def shows(setup: Setup, fit: Fit) -> bool:
     """Whether this sample gives its fault away."""
-    symptom = setup.population.symptom
+    symptom = setup.kind_entry.symptom
     return bool(symptom and symptom.visible(fit, symptom.p_value(fit), PLAIN_TO_SEE))
 
 
@@ -82,7 +83,9 @@ _TEMPTATIONS = {
 def mark_diagnosis(setup: Setup, fit: Fit, guess: str) -> Marked:
     if guess == setup.scenario:
         return Marked(RIGHT)
-    if guess == VALID and not setup.population.violates:
+    if guess in setup.kind_entry.also:
+        return Marked(FAIR, "This kind has that fault too, so it was a fair reading.")
+    if guess == VALID and not setup.kind_entry.violates:
         return Marked(FAIR, "The far point is unusual but breaks no assumption, so “nothing wrong” is fair too.")
     if setup.is_faulty and guess == VALID and not shows(setup, fit):
         return Marked(FAIR, "This sample hardly shows its fault, so “nothing wrong” was a fair reading.")

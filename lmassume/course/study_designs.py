@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lmassume.course.text import entries
+from lmassume.entries import entries
 from lmassume.paths import ASSETS
 
 FILE = ASSETS / "designs.toml"

@@ -8,7 +8,8 @@ import numpy as np
 from lmassume.formula.grammar import r_name
 from lmassume.model.fit import Fit
 from lmassume.stats import residual_tests
-from lmassume.stats.arrays import Array, standardise
+from lmassume.stats.arrays import Array
+from lmassume.stats.binning import bin_numbers
 from lmassume.stats.durbin_watson import durbin_watson
 from lmassume.stats.residual_tests import Outcome
 from lmassume.stats.shape import shapiro_wilk
@@ -51,7 +52,7 @@ class Check:
 
 
 def _require_residuals(fit: Fit) -> None:
-    if fit.is_logistic:
+    if not fit.family.has_noise:
         raise NotApplicableError(
             "This test is for linear models; a logistic model assumes neither normal errors nor one variance."
         )
@@ -107,24 +108,21 @@ def identical_rows(fit: Fit) -> Array:
     return groups
 
 
-def fitted_bins(fit: Fit, count: int) -> Array:
-    """Groups of about equal size along the fitted values, numbered from 0. Tied values stay together."""
-    fitted = standardise(_varying_fit(fit)).round(9)
-    cuts = np.quantile(fitted, np.arange(1, count) / count)
-    return np.asarray(np.unique(np.searchsorted(cuts, fitted), return_inverse=True)[1])
-
-
 def _bins_in_r(count: int) -> str:
     return f"cut(fitted(m), quantile(fitted(m), 0:{count}/{count}), include.lowest = TRUE)"
 
 
 def _levene(fit: Fit) -> tuple[Outcome, str, str]:
     variables = fit.model.formula.variables
-    if variables and all(node in fit.design.levels for node in variables):
+    if variables and all(node in fit.matrix.levels for node in variables):
         groups, remark = identical_rows(fit), "Median-centred, across the model's groups."
         in_r = f"with(d, interaction({', '.join(node.text for node in variables)}, drop = TRUE))"
     else:
-        groups, in_r, remark = fitted_bins(fit, 5), _bins_in_r(5), "Median-centred, across fifths of the fitted values."
+        groups, in_r, remark = (
+            bin_numbers(_varying_fit(fit), 5),
+            _bins_in_r(5),
+            "Median-centred, across fifths of the fitted values.",
+        )
     if np.bincount(groups).min() < 3:
         raise NotApplicableError("It needs at least three rows in every group.")
     return residual_tests.levene(fit.residuals, groups), f"car::leveneTest(resid(m), {in_r})", remark
@@ -140,7 +138,7 @@ def _lack_of_fit(fit: Fit) -> tuple[Outcome, str, str]:
         r_call = f"anova(m, update(m, . ~ interaction({cells}, drop = TRUE)))"
         return residual_tests.pure_error(fit.solution, groups), r_call, "Against pure error, from repeated settings."
     count = max(2, min(10, n // 4))
-    bins = fitted_bins(fit, count)
+    bins = bin_numbers(_varying_fit(fit), count)
     outcome = residual_tests.added_columns(fit.solution, [1.0 * (bins == number) for number in range(bins.max() + 1)])
     remark = f"The binned form, with {count} bins of the fitted values, as too few settings are repeated."
     return outcome, f"anova(m, update(m, . ~ . + {_bins_in_r(count)}))", remark

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from lmassume.diagnosis.checks import CHECKS
 from lmassume.diagnosis.symptoms import Symptom
 from lmassume.model.fit import Fit
 from lmassume.model.remedies import DEPENDENCE, VARIANCE, Remedy
-from lmassume.simulation.setup import Setup
-from lmassume.stats.arrays import group_means, standardise
+from lmassume.stats.arrays import standardise
 from lmassume.stats.estimators import Regression, estimated_weights, lag_one_correlation
 from lmassume.stats.logistic import logistic
 from lmassume.stats.residual_tests import deviance_test, holm
@@ -47,14 +47,20 @@ class StudyDesign:
     group: str | None = None
 
 
+class Alike(NamedTuple):
+    """The Lab's scenario that looks like a finding."""
+
+    scenario: str
+    kind: str
+
+
 @dataclass(frozen=True)
 class Finding:
     topic: str
     status: str
     text: str
     next_step: str = ""
-    # The Lab scenario that looks alike.
-    alike: Setup | None = None
+    alike: Alike | None = None
 
 
 @dataclass(frozen=True)
@@ -63,45 +69,44 @@ class _Topic:
     symptom: Symptom
     checks: tuple[str, ...]
     # Whether the fault is large enough to matter, and the Lab scenario that it resembles.
-    assess: Callable[[Fit], tuple[bool, Setup]]
+    assess: Callable[[Fit], tuple[bool, Alike]]
     next_step: str
 
 
-def _assess_points(fit: Fit) -> tuple[bool, Setup]:
+def _assess_points(fit: Fit) -> tuple[bool, Alike]:
     influential = bool((fit.cooks_distance > 0.5).any())
-    return influential or bool((np.abs(fit.standardised) > 3).mean() > 0.001), Setup(
+    return influential or bool((np.abs(fit.standardised) > 3).mean() > 0.001), Alike(
         "leverage", "influential" if influential else "outlier"
     )
 
 
-def _assess_mean(fit: Fit) -> tuple[bool, Setup]:
-    means = group_means(*symptoms.along_fit(fit))[0]
+def _assess_mean(fit: Fit) -> tuple[bool, Alike]:
+    means = symptoms.along_fit(fit, fit.residuals)[0]
     arched = means[len(means) // 2] > (means[0] + means[-1]) / 2
     explained = CHECKS["reset"].run(fit).statistic * 2 / fit.solution.df
     large = np.ptp(means) > 0.4 * fit.solution.sigma or explained > 0.03
-    return bool(large), Setup("nonlinear", "saturating" if arched else "quadratic")
+    return bool(large), Alike("nonlinear", "saturating" if arched else "quadratic")
 
 
-def _assess_variance(fit: Fit) -> tuple[bool, Setup]:
-    residuals, parts = symptoms.along_fit(fit)
-    spreads = np.sqrt(group_means(residuals[0] ** 2, parts))
+def _assess_variance(fit: Fit) -> tuple[bool, Alike]:
+    spreads = np.sqrt(symptoms.along_fit(fit, fit.residuals**2)[0])
     ends, middle = spreads[[0, -1]], spreads[len(spreads) // 2]
     kind = "bulge" if middle > 1.2 * ends.max() else "bow-tie" if 1.2 * middle < ends.min() else "fan"
-    return bool(spreads.max() > 1.5 * spreads.min()), Setup("heteroscedastic", kind)
+    return bool(spreads.max() > 1.5 * spreads.min()), Alike("heteroscedastic", kind)
 
 
-def _assess_shape(fit: Fit) -> tuple[bool, Setup]:
+def _assess_shape(fit: Fit) -> tuple[bool, Alike]:
     skew, kurtosis = float(skewness(fit.residuals)), float(excess_kurtosis(fit.residuals))
     lopsided = symptoms.outline(fit.residuals, skew, kurtosis) in {"upper", "lower"}
     kind = "skewed" if lopsided else "heavy" if kurtosis > 0 else "light"
-    return bool(abs(skew) > 0.5 or abs(kurtosis) > 0.8), Setup("non-normal", kind)
+    return bool(abs(skew) > 0.5 or abs(kurtosis) > 0.8), Alike("non-normal", kind)
 
 
 _ORDER = _Topic(
     "Study design",
     symptoms.DEPENDENCE,
     ("durbin-watson",),
-    lambda fit: (bool(lag_one_correlation(fit.residuals) > 0.15), Setup("correlated", "ar1")),
+    lambda fit: (bool(lag_one_correlation(fit.residuals) > 0.15), Alike("correlated", "ar1")),
     "Model the dependence, with GLS or Newey-West errors. A missed curve can also make neighbours alike.",
 )
 _POINTS = _Topic(
@@ -177,7 +182,7 @@ def _design(fit: Fit, design: StudyDesign, adjusted: dict[str, float]) -> Findin
             "treats them as independent."
         )
         step = "With a few groups, add the group as a predictor. With many, use cluster-robust errors or cluster means."
-        return Finding("Study design", PROBLEM, text, step, Setup("correlated", "classes"))
+        return Finding("Study design", PROBLEM, text, step, Alike("correlated", "classes"))
     if design.in_order and not np.isnan(adjusted["durbin-watson"]):
         found = _finding(_ORDER, fit, adjusted)
         return replace(found, text=f"{sampling} {found.text}")
@@ -185,7 +190,7 @@ def _design(fit: Fit, design: StudyDesign, adjusted: dict[str, float]) -> Findin
         f"{sampling} Independence also rests on how the data were collected: say whether rows are in time order, or "
         "come in groups."
     )
-    return Finding("Study design", UNKNOWN, text, "", Setup("hidden"))
+    return Finding("Study design", UNKNOWN, text, "", Alike("hidden", "confounder"))
 
 
 def _logistic_findings(fit: Fit) -> list[Finding]:
@@ -223,7 +228,7 @@ def read_model(fit: Fit, design: StudyDesign, remedy: Remedy | None = None) -> l
     raw = np.array([CHECKS[slug].run(fit).p_value for slug in family])
     adjusted = dict.fromkeys(CHECKS, np.nan) | dict(zip(family, holm(raw), strict=True))
     findings = [_design(fit, design, adjusted)]
-    if fit.is_logistic:
+    if not fit.family.has_noise:
         return findings + _logistic_findings(fit)
     if fit.solution.exact or fit.solution.df < 2:
         return [*findings, Finding("The residuals", UNKNOWN, CHECKS["reset"].run(fit).note)]

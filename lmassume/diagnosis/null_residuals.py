@@ -1,4 +1,4 @@
-"""A line-up: the real residuals, hidden among residuals that a valid model would give on the same design."""
+"""The residuals that a valid model would give on the same rows: for a line-up, and for the valid range."""
 
 from dataclasses import replace
 
@@ -17,17 +17,24 @@ RULES = (
 )
 
 
+def valid_fits(fit: Fit, count: int, generator: np.random.Generator) -> Solution:
+    """Of standard normal errors, along a new last batch axis."""
+    own = fit.solution.basis
+    basis = replace(
+        own, vectors=own.vectors[..., None, :, :], kept=own.kept[..., None, :], whiten=unchanged, intercept=False
+    )
+    return basis.solve(generator.standard_normal((count, fit.sample.n)))
+
+
 def line_up(fit: Fit, seed: int) -> tuple[Fit, int]:
     """A batch of fits that differ only in their residuals, and the position of the real one."""
     solution = fit.solution
-    if fit.is_logistic or solution.exact or solution.df < 3:
+    if not fit.family.has_noise or solution.exact or solution.df < 3:
         raise InputError("A line-up needs a linear model with a few residual degrees of freedom.")
     if solution.n > MOST_ROWS:
         raise InputError(f"A line-up takes at most {MOST_ROWS:,} rows; with more, even a harmless flaw stands out.")
     generator = np.random.default_rng(seed)
-    valid = replace(solution.basis, whiten=unchanged, intercept=False).solve(
-        generator.standard_normal((SIZE, solution.n))
-    )
+    valid = valid_fits(fit, SIZE, generator)
     residuals = valid.residuals * column(solution.sigma / valid.sigma)  # The same spread, so size gives nothing away.
     position = int(generator.integers(SIZE))
     residuals[position] = solution.residuals

@@ -7,7 +7,8 @@ import numpy as np
 
 from lmassume.diagnosis.checks import CHECKS, Check
 from lmassume.model.fit import Fit
-from lmassume.stats.arrays import Array, group_means, pick, ratio
+from lmassume.stats.arrays import Array, pick, ratio
+from lmassume.stats.binning import bin_means, bin_numbers
 from lmassume.stats.estimators import lag_one_correlation
 from lmassume.stats.shape import excess_kurtosis, skewness
 from lmassume.wording import figure
@@ -38,32 +39,31 @@ def _each(values: Array) -> Array:
     return values.reshape(-1, values.shape[-1])
 
 
-def along_fit(fit: Fit) -> tuple[Array, Array]:
-    """The residuals from lowest to highest fitted value, and the fifth (or third) that each falls in."""
-    n = fit.sample.n
-    return _each(pick(fit.residuals, np.argsort(fit.fitted))), np.arange(n) * min(n, 5 if n >= 25 else 3) // n
+def along_fit(fit: Fit, values: Array) -> list[Array]:
+    """For each sample, the mean of these values in each fifth (or third) of the fitted values."""
+    bins = bin_numbers(fit.fitted, 5 if fit.sample.n >= 25 else 3)
+    return list(map(bin_means, *map(_each, np.broadcast_arrays(values, bins))))
 
 
-def _place(part: int, parts: int) -> str:
+def _place(part: int | np.integer, parts: int) -> str:
     places = ("at the far left", "left of centre", "in the middle", "right of centre", "at the far right")
     return places[round(4 * part / max(1, parts - 1))]
 
 
 def _bend(fit: Fit) -> list[str]:
+    unit = "" if fit.is_weighted else f" {fit.unit}".rstrip()
     return [
-        f"the residuals average {figure(means.max(), sign=True)} {_place(means.argmax(), len(means))} "
+        f"the residuals average {figure(means.max(), sign=True)}{unit} {_place(means.argmax(), len(means))} "
         f"but {figure(means.min(), sign=True)} {_place(means.argmin(), len(means))}"
-        for means in group_means(*along_fit(fit))
+        for means in along_fit(fit, fit.residuals)
     ]
 
 
 def _spread(fit: Fit) -> list[str]:
-    residuals, parts = along_fit(fit)
-    spreads = np.sqrt(group_means(residuals**2, parts))
     return [
-        f"the residuals spread {times:.1f} times as widely {_place(sds.argmax(), len(sds))} "
-        f"as {_place(sds.argmin(), len(sds))}"
-        for sds, times in zip(spreads, ratio(spreads.max(-1), spreads.min(-1), np.inf), strict=True)
+        f"the residuals spread {ratio(sds.max(), sds.min(), np.inf):.1f} times as widely "
+        f"{_place(sds.argmax(), len(sds))} as {_place(sds.argmin(), len(sds))}"
+        for sds in map(np.sqrt, along_fit(fit, fit.residuals**2))
     ]
 
 

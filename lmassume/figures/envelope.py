@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from lmassume.diagnosis.null_residuals import valid_fits
 from lmassume.figures.plot import Mark, Plot
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array, column
 from lmassume.stats.influence import standardised_residuals
-from lmassume.stats.least_squares import unchanged
 from lmassume.stats.lowess import lowess
 from lmassume.stats.resampling import central_range
 from lmassume.stats.shape import normal_scores
@@ -22,12 +22,7 @@ def _band(x: Array, curves: Array, scale: Array | float = 1.0, name: str = "") -
 
 
 def with_envelopes(panels: list[Plot], fit: Fit) -> list[Plot]:
-    """Simulates normal errors on this sample's own design."""
-    own = fit.solution.basis
-    basis = replace(
-        own, vectors=own.vectors[..., None, :, :], kept=own.kept[..., None, :], whiten=unchanged, intercept=False
-    )
-    valid = basis.solve(np.random.default_rng(0).standard_normal((SAMPLES, fit.sample.n)))
+    valid = valid_fits(fit, SAMPLES, np.random.default_rng(0))
     standardised = np.nan_to_num(standardised_residuals(valid))
     curves = np.concatenate([valid.residuals, np.sqrt(np.abs(standardised))], axis=-2)
     if curves.ndim < fit.fitted.ndim + 1:  # One design for every frame: smooth once, then stretch to each.

@@ -15,8 +15,8 @@ from lmassume.figures.panels import (
     smoothers,
 )
 from lmassume.figures.plot import Axis, Mark, Plot, across, bars, joined, level_line
+from lmassume.formula.variables import Factor
 from lmassume.model.fit import Fit
-from lmassume.model.sample import Factor
 from lmassume.stats import shape
 from lmassume.stats.arrays import column
 from lmassume.stats.inference import t_quantile
@@ -72,7 +72,8 @@ def against(fit: Fit, name: str) -> Plot:
     if not isinstance(values, Factor):
         marks = (ZERO, observations(fit, x, fit.residuals), *smoothers(x, fit.residuals))
         hint = "Healthy: centred on zero, of even width."
-        return Plot(f"Residuals vs {name}", Axis(name), residual_axis(fit), marks, "linearity, variance", hint)
+        axis = Axis(fit.sample.title(name))
+        return Plot(f"Residuals vs {name}", axis, residual_axis(fit), marks, "linearity, variance", hint)
     scatter = (_positions(fit) * 0.618 % 1 - 0.5) * 0.4
     marks = (ZERO, observations(fit, x + scatter, fit.residuals))
     hint = "Healthy: each group centred on zero, of like spread."

@@ -7,24 +7,22 @@ from lmassume.figures.panels import ZERO, against_leverage
 from lmassume.figures.plot import Axis, Mark, Plot, across
 from lmassume.figures.scatter import fitted_line
 from lmassume.model.fit import Fit
-from lmassume.stats.arrays import Array, group_sums, standardise
+from lmassume.stats.arrays import Array
+from lmassume.stats.binning import bin_means, bin_numbers
 from lmassume.stats.logistic import empirical_logit, probability
 
 
 class Bins:
-    """Groups of about equal size along some values; ties stay together."""
+    """The share of successes in each bin along some values."""
 
     def __init__(self, fit: Fit, along: Array, count: int | None = None) -> None:
-        count = count or int(np.clip(fit.sample.n**0.5, 4, 40))
-        order = standardise(along).round(9)
-        few = len(np.unique(order)) <= count
-        self.groups = order if few else np.searchsorted(np.quantile(order, np.arange(1, count) / count), order)
-        self.each = np.ones(fit.sample.n) if fit.regression.weights is None else fit.regression.weights
-        self.trials = group_sums(self.each, self.groups)
+        self.numbers = bin_numbers(along, count or int(np.clip(fit.sample.n**0.5, 4, 40)))
+        self.weights = fit.regression.weights
+        self.trials = np.bincount(self.numbers, self.weights)
         self.place, self.share = self.mean(along), self.mean(fit.regression.y)
 
     def mean(self, values: Array) -> Array:
-        return np.asarray(group_sums(self.each * values, self.groups) / self.trials)
+        return bin_means(values, self.numbers, self.weights)
 
     def logits(self, correction: float = 0.5) -> Array:
         return empirical_logit(self.trials * self.share, self.trials * (1 - self.share), correction)

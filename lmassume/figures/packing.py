@@ -20,8 +20,8 @@ class _Buffer:
         """Start, frames, length and an offset to add back. An array that several marks share is sent once."""
         if id(values) not in self.places:
             # Counting from a nearby origin keeps the digits of values like timestamps.
-            first = float(values.flat[0]) if values.size else 0.0
-            origin = first if 1e4 < abs(first) < np.inf else 0.0
+            first, last = (float(values.flat[0]), float(values.flat[-1])) if values.size else (0.0, 0.0)
+            origin = first if 100 * abs(last - first) < abs(first) < np.inf or 1e4 < abs(first) < np.inf else 0.0
             self.places[id(values)] = [self.size, len(values) if values.ndim > 1 else 1, values.shape[-1], origin]
             self.parts.append(values - origin if origin else values)
             self.size += values.size

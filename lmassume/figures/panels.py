@@ -43,14 +43,18 @@ def smoothers(x: Array, *curves: Array) -> list[Mark]:
     return [Mark("line", places, heights[..., number, :], "smoother", name) for number in range(len(curves))]
 
 
+def _in_units(fit: Fit, title: str) -> str:
+    return f"{title} ({fit.unit})" if fit.unit else title
+
+
 def residual_axis(fit: Fit) -> Axis:
     reach = 3.2 * float(np.nan_to_num(fit.solution.sigma).min())
-    return Axis("Weighted residual" if fit.is_weighted else "Residual", (-reach, reach))
+    return Axis("Weighted residual" if fit.is_weighted else _in_units(fit, "Residual"), (-reach, reach))
 
 
 def along_fitted(fit: Fit) -> tuple[Plot, Plot]:
     """Residuals vs Fitted and Scale-Location, whose smoothers share their weights."""
-    root, axis = np.sqrt(np.abs(fit.standardised)), Axis("Fitted value")
+    root, axis = np.sqrt(np.abs(fit.standardised)), Axis(_in_units(fit, "Fitted value"))
     trend, spread = smoothers(fit.fitted, fit.residuals, root)
     return Plot(
         "Residuals vs Fitted", axis, residual_axis(fit),

@@ -1,7 +1,8 @@
 """The plots of a model whose truth nobody knows."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,46 +18,84 @@ from lmassume.figures.scatter import fitted_line
 from lmassume.figures.thinning import thinned
 from lmassume.formula.evaluation import MAX_LEVELS
 from lmassume.model import tabular
+from lmassume.model.families import LINEAR, LOGISTIC
 from lmassume.model.fit import Fit
+from lmassume.stats.arrays import Array
 
 MOST_PREDICTOR_PLOTS, MOST_FOR_ENVELOPE = 12, 5000
 
 
+_POINT_AT = "Point at a row to mark it in every plot."
+
+
 def _lone_number(fit: Fit) -> str | None:
     names = fit.formula.predictors
-    return names[0] if len(names) == 1 and not fit.design.levels else None
+    return names[0] if len(names) == 1 and not fit.matrix.levels else None
+
+
+def _response(fit: Fit) -> tuple[Axis, Array]:
+    return Axis(fit.model.formula.response.text), fit.on_original_scale(fit.regression.y)
+
+
+def _data_and_fit(fit: Fit, name: str) -> Plot:
+    x, (axis, y) = fit.sample[name], _response(fit)
+    marks = (observations(fit, x, y), fitted_line(fit, across(x, 120), name))
+    return Plot("Data and fit", Axis(name), axis, marks, hint=_POINT_AT)
+
+
+def _observed_against_fitted(fit: Fit) -> Plot:
+    fitted, (axis, y) = fit.on_original_scale(fit.fitted), _response(fit)
+    ends = across(fitted, 2)
+    marks = (observations(fit, fitted, y), guide(ends, ends, role="fit", dashed=False, thin=False, name="Perfect fit"))
+    return Plot("Observed vs Fitted", Axis("Fitted value"), axis, marks, hint=_POINT_AT)
+
+
+def _residuals_along(fit: Fit, names: Sequence[str]) -> list[Plot]:
+    plots = [extra_panels.against(fit, name) for name in names]
+    return [*plots, extra_panels.by_order(fit), extra_panels.lagged(fit)]
+
+
+def _binned_along(fit: Fit, names: Sequence[str]) -> list[Plot]:
+    axes = [(extra_panels.axis_of(fit, name), fit.sample[name]) for name in names]
+    order = Axis("row, in order"), np.arange(1.0, fit.sample.n + 1)
+    # A factor's levels are its bins.
+    return [logistic.binned_residuals(fit, MAX_LEVELS if along[0].span else None, along) for along in (*axes, order)]
+
+
+@dataclass(frozen=True)
+class _FamilyPlots:
+    against_predictor: Callable[[Fit, str], Plot]
+    against_fitted: Callable[[Fit], Plot]
+    panels: Callable[[Fit], list[Plot]]
+    along: Callable[[Fit, Sequence[str]], list[Plot]]
+
+
+_PLOTS = {
+    LINEAR: _FamilyPlots(_data_and_fit, _observed_against_fitted, four_panels, _residuals_along),
+    LOGISTIC: _FamilyPlots(logistic.shares, logistic.calibration, logistic.logistic_panels, _binned_along),
+}
+
+
+def panels(fit: Fit) -> list[Plot]:
+    """The four that suit its family."""
+    return _PLOTS[fit.family].panels(fit)
 
 
 def overview(fit: Fit) -> Plot:
     """The data with the fit where there is one numeric predictor; otherwise observed against fitted."""
-    y, name = fit.regression.y, _lone_number(fit)
-    axis = Axis(fit.formula.response.text)
-    if name:
+    if name := _lone_number(fit):
         with suppress(InputError):  # A term such as I(1/x) may have no value between the data.
-            if fit.is_logistic:
-                return logistic.shares(fit, name)
-            marks = (observations(fit, fit.sample[name], y), fitted_line(fit, across(fit.sample[name], 120), name))
-            return Plot("Data and fit", Axis(name), axis, marks, hint="Point at a row to mark it in every plot.")
-    if fit.is_logistic:
-        return logistic.calibration(fit)
-    fitted = fit.on_original_scale(fit.fitted)
-    ends = across(fitted, 2)
-    marks = (observations(fit, fitted, y), guide(ends, ends, role="fit", dashed=False, thin=False, name="Perfect fit"))
-    return Plot(
-        "Observed vs Fitted", Axis("Fitted value"), axis, marks, hint="Point at a row to mark it in every plot."
-    )
+            return _PLOTS[fit.family].against_predictor(fit, name)
+    return _PLOTS[fit.family].against_fitted(fit)
 
 
 def main_plots(fit: Fit, extra: str, *, envelope: bool = False) -> tuple[list[Plot], str]:
     """In the Lab's arrangement, with a note if points were thinned."""
-    if fit.is_logistic:
-        plots = [overview(fit), *logistic.logistic_panels(fit)]
-    elif fit.solution.exact:
-        plots = [overview(fit)]
-    else:
-        panels = with_envelopes(four_panels(fit), fit) if envelope else four_panels(fit)
-        plots = [overview(fit), *panels[:2], EXTRA_PANELS[extra].build(fit), *panels[2:]]
-    return thinned(plots, fit.sample.n)
+    found = [] if fit.flaw else panels(fit)
+    if found and fit.family.has_noise:
+        found = with_envelopes(found, fit) if envelope else found
+        found.insert(2, EXTRA_PANELS[extra].build(fit))
+    return thinned([overview(fit), *found], fit.sample.n)
 
 
 def _with_groups(fit: Fit, data: pd.DataFrame, name: str) -> Fit:
@@ -67,25 +106,17 @@ def _with_groups(fit: Fit, data: pd.DataFrame, name: str) -> Fit:
 
 def further_plots(fit: Fit, data: pd.DataFrame, design: StudyDesign) -> list[Plot]:
     """Residuals against each predictor, the groups and the order. `data` holds the fit's rows."""
-    if fit.solution.exact:
+    if fit.flaw:
         return []
     names = fit.formula.predictors[:MOST_PREDICTOR_PLOTS]
     if design.group and design.group not in fit.formula.predictors and not fit.model.prepare:
         fit, names = _with_groups(fit, data, design.group), [*names, design.group]
-    if fit.is_logistic:
-        axes = [(extra_panels.axis_of(fit, name), fit.sample[name]) for name in names]
-        order = Axis("row, in order"), np.arange(1.0, fit.sample.n + 1)
-        # A factor's levels are its bins.
-        return [
-            logistic.binned_residuals(fit, MAX_LEVELS if along[0].span else None, along) for along in (*axes, order)
-        ]
-    plots = [extra_panels.against(fit, name) for name in names]
-    return thinned([*plots, extra_panels.by_order(fit), extra_panels.lagged(fit)], fit.sample.n)[0]
+    return thinned(_PLOTS[fit.family].along(fit, names), fit.sample.n)[0]
 
 
 def correlations(fit: Fit) -> pd.DataFrame:
     """Between the model's columns that vary."""
-    names = fit.design.names[fit.regression.intercept :]
+    names = fit.matrix.names[fit.regression.intercept :]
     varying = {name: values for name, values in zip(names, fit.regression.columns, strict=True) if np.ptp(values)}
     matrix = np.atleast_2d(np.corrcoef(list(varying.values()))) if varying else None
     return pd.DataFrame(matrix, index=list(varying), columns=list(varying))

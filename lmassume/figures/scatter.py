@@ -8,6 +8,7 @@ import numpy as np
 from lmassume.figures.plot import Axis, Mark, Plot, across
 from lmassume.model.fit import Fit
 from lmassume.model.sample import Sample
+from lmassume.simulation.population import Population
 from lmassume.stats.arrays import Array, average
 from lmassume.wording import level_percent
 
@@ -23,9 +24,15 @@ def fitted_line(fit: Fit, x: Array, predictor: str = "x", **style: Any) -> Mark:
     return replace(Mark("line", x, heights, "fit", label), **style)
 
 
-def true_mean(fit: Fit, x: Array) -> Mark:
-    assert fit.sample.truth
-    return Mark("line", x, fit.sample.truth.mean(_along(fit, "x", x)), "truth", "True mean", dashed=True)
+def true_mean(fit: Fit, population: Population, x: Array) -> Mark:
+    return Mark("line", x, population.true_mean(_along(fit, "x", x)), "truth", "True mean", dashed=True)
+
+
+def _real_effect(fit: Fit, population: Population, x: Array) -> Mark:
+    """Through the middle of the true mean, so that the two slopes can be compared."""
+    middle = average(x)
+    heights = population.true_mean(_along(fit, "x", middle)) + population.slope * (x - middle)
+    return Mark("line", x, heights, "truth", "True slope", thin=True, stretches=False)
 
 
 def interval_bands(fit: Fit, x: Array, level: float, name: str = "x") -> tuple[Mark, ...]:
@@ -38,8 +45,17 @@ def interval_bands(fit: Fit, x: Array, level: float, name: str = "x") -> tuple[M
     )
 
 
+def _axes(population: Population) -> tuple[Axis, Axis]:
+    """Wide enough to hold still from one sample to the next."""
+    span, titles = population.predictors.span, population.titles
+    ends = population.mean(dict.fromkeys(population.predictors.names, np.array(span)))
+    heights = float(ends.min() - 2.5 * population.noise), float(ends.max() + 2.5 * population.noise)
+    return Axis(titles["x"], span), Axis(titles["y"], heights)
+
+
 def data_and_fit(
     fit: Fit,
+    population: Population,
     sample: Sample | None = None,
     *,
     truth: bool = True,
@@ -53,9 +69,13 @@ def data_and_fit(
     marks = [
         *(interval_bands(fit, x, level) if level else ()),
         Mark("points", sample["x"], sample["y"], rows=sample.rows, flagged=flagged),
+        fitted_line(fit, x),
     ]
-    marks += [fitted_line(fit, x), *([true_mean(fit, x)] if truth else [])]
-    return Plot("Data and fitted line", Axis("x", (0, 50)), Axis("y", (0, 100)), tuple(marks), hint=hint)
+    if truth:
+        marks.append(true_mean(fit, population, x))
+    if truth and population.fault.hides_effect:
+        marks.append(_real_effect(fit, population, x[..., [0, -1]]))
+    return Plot("Data and fitted line", *_axes(population), tuple(marks), hint=hint)
 
 
 def left_out(sample: Sample, rows: tuple[int, ...]) -> Mark:

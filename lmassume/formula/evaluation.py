@@ -8,7 +8,7 @@ import numpy as np
 
 from lmassume.errors import InputError
 from lmassume.formula.grammar import Node, r_number
-from lmassume.model.sample import Factor, Variables, name_rows
+from lmassume.formula.variables import Factor, Variables, name_rows
 from lmassume.stats.arrays import Array, average
 from lmassume.stats.curves import Columns, natural_splines, orthogonal_polynomials, spline_knots
 

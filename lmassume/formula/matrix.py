@@ -12,7 +12,7 @@ from lmassume.errors import InputError
 from lmassume.formula.evaluation import Evaluator, Value, check_level_count
 from lmassume.formula.grammar import Node
 from lmassume.formula.terms import MAX_COLUMNS, Formula, Term, term_label
-from lmassume.model.sample import Factor, Sample, Variables, name_rows
+from lmassume.formula.variables import Factor, Variables, name_rows
 from lmassume.stats.arrays import Array, stack
 
 MAX_CELLS = 10_000_000
@@ -21,7 +21,7 @@ LARGEST = 1e150
 
 
 @dataclass(frozen=True)
-class Design:
+class ModelMatrix:
     formula: Formula
     levels: dict[Node, tuple[str, ...]]
     # For each term and each of its variables, the suffixes of the columns that it contributes.
@@ -63,7 +63,7 @@ class Design:
         return columns
 
     def rows(self, new: Variables, labels: Array) -> Array:
-        """The design of new data, shaped (..., rows, columns)."""
+        """The rows for new data, shaped (..., rows, columns)."""
         evaluator = Evaluator(new, labels, self.learnt)
         values = {node: self._as_learnt(node, evaluator.value(node), labels) for node in self.formula.variables}
         return stack([np.ones(len(labels))] * self.formula.intercept + self.columns(values), axis=-1)
@@ -108,7 +108,8 @@ def _codings(formula: Formula, values: dict[Node, Value]) -> dict[Term, list[lis
             value, rest = values[node], set(term) - {node}
             if isinstance(value, Factor):
                 covered = not rest or any(rest <= set(earlier) for earlier in codings)
-                coding.append(list(value.levels[covered and not needs_constant :]))
+                loses_baseline = covered and not needs_constant
+                coding.append(list(value.levels[1:] if loses_baseline else value.levels))
                 needs_constant = False
             else:
                 several = isinstance(value, list) and len(value) > 1
@@ -126,19 +127,19 @@ def _check_size(count: int, n: int) -> None:
         )
 
 
-def learn(formula: Formula, sample: Sample) -> tuple[Design, list[Array]]:
-    """The design and its columns, without the intercept's."""
-    evaluator, values, held = Evaluator(sample.variables, sample.rows), {}, 0
-    _check_size(len(formula.terms) + formula.intercept, sample.n)
+def learn(formula: Formula, variables: Variables, rows: Array) -> tuple[ModelMatrix, list[Array]]:
+    """The matrix and its columns, without the intercept's."""
+    evaluator, values, held = Evaluator(variables, rows), {}, 0
+    _check_size(len(formula.terms) + formula.intercept, len(rows))
     for node in formula.variables:
         values[node] = value = evaluator.value(node)
-        _check_size(held := held + (len(value) if isinstance(value, list) else 1), sample.n)
+        _check_size(held := held + (len(value) if isinstance(value, list) else 1), len(rows))
     levels = {node: _check_levels(node, value) for node, value in values.items() if isinstance(value, Factor)}
     codings = _codings(formula, values)
-    _check_size(formula.intercept + sum(math.prod(map(len, coding)) for coding in codings.values()), sample.n)
-    design = Design(formula, levels, codings, evaluator.learnt)
+    _check_size(formula.intercept + sum(math.prod(map(len, coding)) for coding in codings.values()), len(rows))
+    matrix = ModelMatrix(formula, levels, codings, evaluator.learnt)
     with np.errstate(over="ignore", invalid="ignore"):
-        return design, design.columns(values)
+        return matrix, matrix.columns(values)
 
 
 def check_magnitude(name: str, values: Array) -> None:

@@ -18,20 +18,20 @@ from lmassume.lab import link
 from lmassume.lab.view import View, view_from_query
 from lmassume.model.fit import Fit
 from lmassume.model.sample import Sample
-from lmassume.simulation import verdicts
-from lmassume.simulation.setup import SEVERITIES, Setup
-from lmassume.wording import figure
+from lmassume.simulation import long_run, verdicts
+from lmassume.simulation.setup import OVERRIDES, SEVERITIES, Setup
+from lmassume.wording import figure, split_unit
 
 # Keeps an update under 250 KB: all 21 frames at n = 250, fewer as n grows.
 POINTS_PER_UPDATE = 21 * 250
 
 
 def _severities(setup: Setup, view: View) -> Sequence[float]:
-    if not setup.family.has_severity or setup.severity not in SEVERITIES:
+    if not setup.scenario_entry.has_severity or setup.severity not in SEVERITIES:
         return [setup.severity]
     moves_x = setup.sample([0, 1])["x"].ndim > 1  # Then x and the leverages are sent for each frame too.
     count = max(1, int(POINTS_PER_UPDATE / setup.n * (0.9 if moves_x else 1)))
-    if view.envelope or view.bands or setup.cure:  # These cost more for each frame.
+    if view.envelope or view.bands or setup.remedy_entry:  # These cost more for each frame.
         count = max(1, count // 3)
     start = max(0, min(SEVERITIES.index(setup.severity) - count // 2, len(SEVERITIES) - count))
     return SEVERITIES[start : start + count]
@@ -40,16 +40,24 @@ def _severities(setup: Setup, view: View) -> Sequence[float]:
 def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sample, fit: Fit) -> Plot:
     hint = "Drag a point, or click it to leave it out."
     level = setup.level if view.bands else None
-    symptom = None if view.hidden or fit.model.prepare else setup.population.symptom
+    symptom = None if view.hidden or fit.model.prepare else setup.kind_entry.symptom
     flagged = symptom.suspect(fit) if symptom and symptom.suspect else None
-    plot = scatter.data_and_fit(fit, setup.kept(sample), truth=not view.hidden, level=level, hint=hint, flagged=flagged)
+    plot = scatter.data_and_fit(
+        fit,
+        setup.population(severities),
+        setup.kept(sample),
+        truth=not view.hidden,
+        level=level,
+        hint=hint,
+        flagged=flagged,
+    )
     if setup.omit:
         plot = plot.plus(scatter.left_out(sample, setup.omit))
     if setup.move or setup.omit:
         earlier, name = replace(setup, move=(), omit=()), "Before your edits"
         if setup.omit:
             earlier, name = replace(setup, omit=()), "With every point"
-    elif setup.cure and not fit.model.changes_only_intervals:
+    elif setup.remedy_entry and not fit.model.changes_only_intervals:
         earlier, name = replace(setup, remedy=""), "Before the remedy"
     else:
         return plot
@@ -59,10 +67,12 @@ def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sa
 
 def _extra_panel(setup: Setup, view: View, fit: Fit) -> str:
     # The scenario's own panel would give a mystery away.
-    slug = view.panel or ("order" if view.hidden else setup.population.panel)
+    slug = view.panel or ("order" if view.hidden else setup.kind_entry.panel)
     if slug == "cook" and fit.is_robust and not view.panel:
         return "studentised"
-    unpaired = fit.model.cluster is None or (setup.cure is not None and not setup.cure.predicts_rows)
+    unpaired = "group" not in fit.sample.variables or (
+        setup.remedy_entry is not None and not setup.remedy_entry.predicts_rows
+    )
     return "lag" if EXTRA_PANELS[slug].needs_groups and unpaired else slug
 
 
@@ -72,10 +82,12 @@ def _fit_in_words(fit: Fit) -> list[str]:
             f"Fitted to {'log y' if not power else f'y to the power {power:g}'}."
             for power in fit.power.exponent.ravel()
         ]
-    if fit.design.names != ["(Intercept)", "x"]:
+    if fit.matrix.names != ["(Intercept)", "x"]:
         return [f"Fitted: {fit.formula}."]
+    x, y = (split_unit(fit.sample.title(name))[0] for name in "xy")
+    left, times = "ŷ" if y == "y" else y, "x" if x == "x" else f"× {x}"
     return [
-        f"Fitted: ŷ = {figure(intercept, 3)} {'−' if slope < 0 else '+'} {figure(abs(slope), 4)} x."
+        f"Fitted: {left} = {figure(intercept, 3)} {'−' if slope < 0 else '+'} {figure(abs(slope), 4)} {times}."
         for intercept, slope in np.atleast_2d(fit.solution.coefficients)
     ]
 
@@ -87,9 +99,9 @@ def _draw(setup: Setup, view: View, severities: Sequence[float]) -> tuple[list[P
     if view.envelope:
         panels = with_envelopes(panels, fit)
     plots = [_data_plot(setup, view, severities, sample, fit), *panels[:2], EXTRA_PANELS[panel].build(fit), *panels[2:]]
-    look = after_moving(fit) if setup.move else where_to_look(setup.population.symptom, fit)
+    look = after_moving(fit) if setup.move else where_to_look(setup.kind_entry.symptom, fit)
     words = {"look": look, "fitted": _fit_in_words(fit)}
-    return plots, words | {"severities": severities, "panel": panel, "grouped": fit.model.cluster is not None}
+    return plots, words | {"severities": severities, "panel": panel, "grouped": "group" in fit.sample.variables}
 
 
 def _draw_what_can_be(setup: Setup, view: View, single: bool) -> tuple[list[Plot], dict[str, Any]]:
@@ -110,17 +122,20 @@ def frames(query: Mapping[str, str]) -> bytes:
     plots, words = _draw_what_can_be(setup, view, "single" in query)
     if view.hidden:
         words["mysteries"] = [link.mystery(replace(setup, severity=severity)) for severity in words["severities"]]
+    else:
+        words["story"] = setup.story
+    words["example"] = {key: getattr(setup.asked, key) for key in OVERRIDES}
     return pack(plots, query=link.to_query(setup) | view.to_query(), notes=notes + more_notes, **words)
 
 
 def lab_verdicts(query: Mapping[str, str]) -> dict[str, Any]:
-    try:
-        found = verdicts.summary(link.from_query(query)[0])
-    except InputError as error:
-        return {"verdicts": [{"word": verdicts.UNSCORED, "evidence": ""}] * 3, "method": str(error)}
+    setup = link.from_query(query)[0]
+    found, refusals = long_run.summary_or_reason(setup), long_run.refusals(setup)
+    if isinstance(found, str):
+        return {"verdicts": [{"word": verdicts.UNSCORED, "evidence": ""}] * 3, "method": found, "refusals": refusals}
     error_bound = max(measure.error for name, measure in found.measures.items() if "coverage" in name)
     method = (
         f"From {found.replicates:,} simulated samples, x redrawn each time; rates are good to "
         f"±{np.ceil(200 * error_bound):.0f}%."
     )
-    return {"verdicts": [vars(verdict) for verdict in found.verdicts], "method": method}
+    return {"verdicts": [vars(verdict) for verdict in found.verdicts], "method": method, "refusals": refusals}

@@ -2,17 +2,24 @@
 
 import base64
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
+from lmassume.entries import Range
 from lmassume.errors import InputError
-from lmassume.simulation.setup import FEWEST_KEPT, MAX_EDITS, RANGES, Move, Range, Setup
+from lmassume.simulation import settings
+from lmassume.simulation.setup import FEWEST_KEPT, MAX_EDITS, RANGES, Move, Setup
 
-KEYS = ("scenario", "kind", "severity", "n", "noise", "level", "seed", "remedy", "move", "omit")
+# A mystery token lists the values in this order, so a new key goes last.
+KEYS = (
+    *("scenario", "kind", "severity", "n", "noise", "level", "seed", "remedy", "move", "omit"),
+    *("setting", "intercept", "slope", "xmin", "xmax", "xname", "yname"),
+)
 _ALWAYS = ("scenario", "kind", "severity", "n", "seed")
-_COORDINATE = Range(-1_000_000, 1_000_000)
+_FEWEST_IN_TOKEN = 10
 _DEFAULT = Setup()
 
 
@@ -52,37 +59,74 @@ def _edited(setup: Setup, key: str, text: str) -> Setup:
         if setup.n - len(omitted) < FEWEST_KEPT:
             raise InputError(f"At least {FEWEST_KEPT} points must stay in the fit.")
         return replace(setup, omit=omitted)
-    moves = {}
+    moves, example = {}, setup.example
+    # A point may go far from the rest, but not so far that they are lost in rounding.
+    across, up = (
+        Range(middle - reach, middle + reach)
+        for middle, reach in (
+            (example.xmin, 2e4 * example.width),
+            (example.intercept + example.slope * example.xmin, 2e6 * example.noise),
+        )
+    )
     for entry in entries:
         if len(parts := entry.split(":")) != 3:
             raise InputError(f"A moved point is written row:x:y; got “{entry[:30]}”.")
         row = _number("A row", parts[0], rows)
-        moves[row] = Move(row, _number("x", parts[1], _COORDINATE), _number("y", parts[2], _COORDINATE))
+        moves[row] = Move(row, _number("x", parts[1], across), _number("y", parts[2], up))
     return replace(setup, move=tuple(moves.values()))
 
 
-def _with(setup: Setup, key: str, text: str) -> Setup:
-    if key in {"move", "omit"}:
-        return _edited(setup, key, text)
-    if key == "scenario":
-        return Setup(text)
-    return replace(setup, **{key: _number(key, text, RANGES[key]) if key in RANGES else text})  # type: ignore[arg-type]
+def _value(key: str, text: str) -> Any:
+    if key in settings.NAMES:
+        return settings.check_name(key, text)
+    return _number(key, text, RANGES[key]) if key in RANGES else text
+
+
+def _with_line(setup: Setup, numbers: dict[str, float]) -> tuple[Setup, list[str]]:
+    """These numbers make sense only together, so those that clash fall back together."""
+    notes: list[str] = []
+    for dropped in ((), ("xmin", "xmax"), ("noise",)):
+        try:
+            kept: dict[str, Any] = {key: value for key, value in numbers.items() if key not in dropped}
+            found = replace(setup, **kept)
+        except InputError as error:
+            notes = notes or [str(error)]
+        else:
+            ignored = " and ".join(key for key in dropped if key in numbers)
+            return found, [f"The link's {ignored} could not be used: {note}" for note in notes]
+    return setup, [f"The link's {', '.join(numbers)} could not be used: {notes[0]}"]
 
 
 def from_query(query: Mapping[str, str]) -> tuple[Setup, list[str]]:
     """The setup, and a note for each value that had to fall back to its default."""
-    setup, notes = _DEFAULT, []
+    setup, notes, numbers = _DEFAULT, [], {}
     if query.get("mystery"):
         try:
             query = {**_unveiled(query["mystery"]), **query}
         except InputError as error:
             notes.append(str(error))
-    for key in KEYS:
-        if text := query.get(key, ""):
-            try:
-                setup = _with(setup, key, text)
-            except InputError as error:
-                notes.append(f"The link's {key} was ignored: {error}")
+
+    @contextmanager
+    def noted(key: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            notes.append(f"The link's {key} was ignored: {error}")
+
+    given = {key: query[key] for key in KEYS if query.get(key)}
+    edits = {key: given.pop(key) for key in ("move", "omit") if key in given}
+    for key, text in given.items():
+        with noted(key):
+            if key in settings.NUMBERS:
+                numbers[key] = _value(key, text)
+            else:
+                setup = Setup(text) if key == "scenario" else replace(setup, **{key: _value(key, text)})
+    if numbers:
+        setup, clashes = _with_line(setup, numbers)
+        notes += clashes
+    for key, text in edits.items():
+        with noted(key):
+            setup = _edited(setup, key, text)
     return setup, notes
 
 
@@ -97,7 +141,10 @@ def _salt(text: bytes) -> bytes:
 def mystery(setup: Setup) -> str:
     """A token that keeps the scenario out of sight. It is no secret. Padding hides the length of the names."""
     query = to_query(setup)
-    text = "|".join(query.get(key, "") for key in KEYS).ljust(60).encode()
+    values = [quote(query.get(key, ""), safe=":,+") for key in KEYS]
+    while len(values) > _FEWEST_IN_TOKEN and not values[-1]:
+        values.pop()
+    text = "|".join(values).ljust(60).encode()
     return base64.urlsafe_b64encode(_salt(text) + _masked(text, _salt(text))).decode().rstrip("=")
 
 
@@ -109,7 +156,7 @@ def _unveiled(token: str) -> dict[str, str]:
     text = _masked(raw[3:], raw[:3])
     if _salt(text) != raw[:3]:
         raise InputError("This mystery link is incomplete, so the valid scenario is shown. Copy the whole link again.")
-    return dict(zip(KEYS, text.decode(errors="replace").rstrip().split("|"), strict=False))
+    return dict(zip(KEYS, map(unquote, text.decode(errors="replace").rstrip().split("|")), strict=False))
 
 
 def from_text(text: str) -> tuple[Setup, list[str]]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from lmassume.errors import InputError
 from lmassume.formula.grammar import Node, call, number, variable
+from lmassume.formula.variables import Factor, name_rows
 from lmassume.model.fit import Fit, Model
-from lmassume.model.sample import Factor, Sample, name_rows
+from lmassume.model.sample import Sample
 from lmassume.stats import estimators, inference
 from lmassume.stats.arrays import Array, group_means
 from lmassume.stats.estimators import Estimate, Regression
@@ -24,17 +25,17 @@ RESAMPLING_MOST = 1_000_000
 
 @dataclass(frozen=True)
 class Case:
-    """A model to repair, its data, and the column that the user singled out, if any."""
+    """A model to change, its data, and the column that the user singled out, if any."""
 
     model: Model
     sample: Sample
     column: str | None = None
 
 
-Repair = Callable[[Case], Model]
+Change = Callable[[Case], Model]
 
 
-def setting(**fields: Any) -> Repair:
+def with_fields(**fields: Any) -> Change:
     return lambda case: replace(case.model, **fields)
 
 
@@ -47,10 +48,10 @@ def _numeric_variables(case: Case) -> list[Node]:
     ]
 
 
-def bending(function: str, *arguments: float) -> Repair:
+def bending(function: str, *arguments: float) -> Change:
     """Wrap one numeric predictor, the first unless a column is named, in a function."""
 
-    def repair(case: Case) -> Model:
+    def change(case: Case) -> Model:
         candidates = [node for node in _numeric_variables(case) if case.column in (None, *node.names())]
         if not candidates:
             raise InputError("This remedy needs a numeric predictor that is not already a curve.")
@@ -58,16 +59,22 @@ def bending(function: str, *arguments: float) -> Repair:
         formula = case.model.formula.with_variables(lambda node: bent if node == candidates[0] else node)
         return replace(case.model, formula=formula)
 
-    return repair
+    return change
+
+
+def raising(power: float | Literal["box-cox"]) -> Change:
+    def change(case: Case) -> Model:
+        if case.model.power is not None:
+            raise InputError("This model already fits a power of y. Start again from the plain fit.")
+        return replace(case.model, power=power)
+
+    return change
 
 
 def add_predictor(case: Case) -> Model:
-    name = case.column or "hidden"
-    if not (case.column or name in case.sample.variables) or name in case.model.formula.columns:
-        raise InputError(
-            "There is no missing predictor to add: it takes a measured column that is not yet in the model."
-        )
-    return replace(case.model, formula=case.model.formula.plus(variable(name)))
+    if case.column is None or case.column in case.model.formula.columns:
+        raise InputError("There is no predictor to add: it takes a measured column that is not yet in the model.")
+    return replace(case.model, formula=case.model.formula.plus(variable(case.column)))
 
 
 def add_interaction(case: Case) -> Model:
@@ -76,8 +83,8 @@ def add_interaction(case: Case) -> Model:
     return replace(case.model, formula=case.model.formula.plus(*variables[:2]))
 
 
-def refitting(estimator: Callable[[Regression], Estimate]) -> Repair:
-    def repair(case: Case) -> Model:
+def refitting(estimator: Callable[[Regression], Estimate]) -> Change:
+    def change(case: Case) -> Model:
         if case.model.weights:
             raise InputError("This remedy chooses its own weights, so it cannot be used with a weights column.")
         return replace(case.model, estimator=checked)
@@ -87,15 +94,16 @@ def refitting(estimator: Callable[[Regression], Estimate]) -> Repair:
             raise InputError("The model already fits every row exactly, so there are no residuals to learn from.")
         return estimator(regression)
 
-    return repair
+    return change
 
 
-def theil_sen(regression: Regression) -> Estimate:
+def theil_sen(case: Case) -> Model:
+    regression = case.model.pose(case.sample).regression
     if len(regression.columns) != 1 or not regression.intercept or not np.ptp(regression.columns[0], axis=-1).all():
         raise InputError("Theil-Sen fits a line with an intercept and exactly one predictor that varies.")
-    if regression.y.shape[-1] > THEIL_SEN_MOST:
+    if case.sample.n > THEIL_SEN_MOST:
         raise InputError(f"Theil-Sen compares every pair of rows, so it takes at most {THEIL_SEN_MOST:,}.")
-    return estimators.theil_sen(regression)
+    return refitting(estimators.theil_sen)(case)
 
 
 def require_room(fit: Fit, method: str) -> None:
@@ -114,23 +122,23 @@ def robust_errors(variant: int) -> Callable[[Fit], Uncertainty]:
     return uncertainty
 
 
-def resampling(method: Callable[[Solution, Plan], Uncertainty]) -> Repair:
+def resampling(method: Callable[[Solution, Plan], Uncertainty]) -> Change:
     def uncertainty(fit: Fit) -> Uncertainty:
-        if (most := RESAMPLING_MOST // len(fit.design.names) ** 2) < fit.sample.n:
+        if (most := RESAMPLING_MOST // len(fit.matrix.names) ** 2) < fit.sample.n:
             raise InputError(f"Resampling this model takes at most {most:,} rows. At this size HC3 does the same job.")
         require_room(fit, "Resampling")
         return method(fit.solution, fit.model.plan)
 
-    return setting(uncertainty=uncertainty)
+    return with_fields(uncertainty=uncertainty)
 
 
-def grouping(**fields: Any) -> Repair:
-    def repair(case: Case) -> Model:
-        if case.model.cluster is None:
+def grouping(**fields: Any) -> Change:
+    def change(case: Case) -> Model:
+        if case.column is None:
             raise InputError("This remedy needs to know which rows belong together, and these data name no groups.")
-        return replace(case.model, **fields)
+        return replace(case.model, cluster=case.column, **fields)
 
-    return repair
+    return change
 
 
 def _clusters(model: Model, sample: Sample) -> Array:
@@ -141,7 +149,7 @@ def _clusters(model: Model, sample: Sample) -> Array:
 
 
 def cluster_errors(fit: Fit) -> Uncertainty:
-    return inference.clustered(fit.solution, _clusters(fit.model, fit.sample), linear=not fit.is_logistic)
+    return inference.clustered(fit.solution, _clusters(fit.model, fit.sample), linear=fit.family.has_noise)
 
 
 def cluster_means(model: Model, sample: Sample) -> Sample:

@@ -1,5 +1,6 @@
 """A model, and what fitting it to a sample, or to a batch of samples, gives."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,20 +8,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lmassume.formula.evaluation import Evaluator
-from lmassume.formula.matrix import Design, learn
+from lmassume.formula.grammar import Node
+from lmassume.formula.matrix import ModelMatrix, learn
 from lmassume.formula.terms import Formula
-from lmassume.model.response import Power, raised, successes
-from lmassume.model.sample import Sample, Variables
+from lmassume.formula.variables import Variables
+from lmassume.model.response import Power, Response, raised
+from lmassume.model.sample import Sample
 from lmassume.stats import influence
-from lmassume.stats.arrays import Array, column, ratio
-from lmassume.stats.estimators import Estimate, Regression, least_squares
+from lmassume.stats.arrays import Array, column
+from lmassume.stats.estimators import Estimate, Regression
 from lmassume.stats.inference import Uncertainty
 from lmassume.stats.least_squares import Solution, unchanged
-from lmassume.stats.logistic import logistic, probability
 from lmassume.stats.resampling import Plan, central_range
-
-Family = Literal["gaussian", "binomial"]
+from lmassume.wording import split_unit
 
 
 class Interval(NamedTuple):
@@ -29,17 +29,73 @@ class Interval(NamedTuple):
     high: Array
 
 
+class Flaw(NamedTuple):
+    """Why a fit has no tests or diagnostics."""
+
+    note: str
+    has_estimates: bool
+
+
+class Family(ABC):
+    """A kind of response, and all that follows from it. `families.py` has the two."""
+
+    slug: str
+    label: str
+    # R's function, and the arguments that it needs after the data.
+    r_function: str
+    r_options: tuple[str, ...]
+    test_letter: str
+    # Whether the errors have a spread of their own, which residual tests and prediction intervals are about.
+    has_noise: bool
+
+    @abstractmethod
+    def response(self, node: Node, sample: Sample, weights: Array | None) -> Response: ...
+
+    @abstractmethod
+    def estimate(self, regression: Regression) -> Estimate: ...
+
+    @abstractmethod
+    def mean(self, linear: Array) -> Array:
+        """The mean of y, given the linear predictor."""
+
+    @abstractmethod
+    def outcomes(self, linear: Array, errors: Array, noise: float) -> Array:
+        """Simulated y, from errors that are each standard normal when nothing is wrong."""
+
+    @abstractmethod
+    def residuals(self, fit: "Fit") -> Array:
+        """Those that should have one variance."""
+
+    @abstractmethod
+    def standardised(self, fit: "Fit") -> Array: ...
+
+    @abstractmethod
+    def summary_residuals(self, fit: "Fit") -> tuple[str, Array]:
+        """The heading and the residuals that R's summary prints."""
+
+    @abstractmethod
+    def row_measures(self, fit: "Fit") -> dict[str, Array]:
+        """As broom's augment names them."""
+
+    @abstractmethod
+    def model_measures(self, fit: "Fit") -> dict[str, float]:
+        """As broom's glance names them."""
+
+    @abstractmethod
+    def flaw(self, fit: "Fit") -> Flaw | None: ...
+
+
 @dataclass(frozen=True)
 class Model:
-    """A plain model needs only a formula. A remedy changes one of the other fields."""
+    """A plain model needs only a formula and a family. A remedy changes one of the fields."""
 
     formula: Formula
-    family: Family = "gaussian"
+    family: Family
     weights: str | None = None
     cluster: str | None = None
     power: float | Literal["box-cox"] | None = None
     prepare: Callable[["Model", Sample], Sample] | None = None
-    estimator: Callable[[Regression], Estimate] = least_squares
+    estimator: Callable[[Regression], Estimate] | None = None
     uncertainty: Callable[["Fit"], Uncertainty] | None = None
     quantile_prediction: bool = False
     plan: Plan = field(default_factory=Plan)
@@ -48,44 +104,50 @@ class Model:
     def changes_only_intervals(self) -> bool:
         return self.uncertainty is not None or self.quantile_prediction
 
-    def regression(self, sample: Sample) -> tuple[Design, Regression]:
-        design, columns = learn(self.formula, sample)
+    def response(self, sample: Sample) -> Response:
         weights = None if self.weights is None else sample[self.weights]
-        if self.family == "binomial":
-            y, weights, _ = successes(self.formula.response, sample, weights)
-        else:
-            y = Evaluator(sample.variables, sample.rows).numbers(self.formula.response)
-        return design, Regression(columns, y, self.formula.intercept, weights)
+        return self.family.response(self.formula.response, sample, weights)
 
-    def fit(self, sample: Sample) -> "Fit":
+    def pose(self, sample: Sample) -> "Problem":
+        """All that comes before the estimator, and so most of what can be refused."""
         if self.prepare:
             sample = self.prepare(replace(self, prepare=None), sample)
-        return self.fit_regression(sample, *self.regression(sample))
-
-    def fit_regression(self, sample: Sample, design: Design, regression: Regression) -> "Fit":
-        power = None
+        (matrix, columns), response = learn(self.formula, sample.variables, sample.rows), self.response(sample)
+        regression, power = Regression(columns, response.values, self.formula.intercept, response.weights), None
         if self.power is not None:
             regression, power = raised(regression, self.power, self.formula.response, sample.rows)
-        estimate = (logistic if self.family == "binomial" else self.estimator)(regression)
-        return Fit(self, sample, design, regression, estimate, power)
+        return Problem(self, sample, matrix, regression, power)
+
+    def fit(self, sample: Sample) -> "Fit":
+        return self.pose(sample).solve()
 
 
 @dataclass(frozen=True, repr=False)
-class Fit:
+class Problem:
+    """A model set against its rows, ready to solve."""
+
     model: Model
     sample: Sample
-    design: Design
+    matrix: ModelMatrix
     regression: Regression
-    estimate: Estimate
     power: Power | None
+
+    def solve(self) -> "Fit":
+        estimate = (self.model.estimator or self.model.family.estimate)(self.regression)
+        return Fit(self.model, self.sample, self.matrix, self.regression, self.power, estimate)
+
+
+@dataclass(frozen=True, repr=False)
+class Fit(Problem):
+    estimate: Estimate
 
     @property
     def solution(self) -> Solution:
         return self.estimate.solution
 
     @property
-    def is_logistic(self) -> bool:
-        return self.model.family == "binomial"
+    def family(self) -> Family:
+        return self.model.family
 
     @property
     def is_weighted(self) -> bool:
@@ -100,6 +162,16 @@ class Fit:
         """With any power of the response written out; for a single fit."""
         formula = self.model.formula
         return replace(formula, response=self.power.written_on(formula.response)) if self.power else formula
+
+    @property
+    def unit(self) -> str:
+        """Of the fitted values, where a simulated sample names one."""
+        return "" if self.power else split_unit(self.sample.titles.get("y", ""))[1]
+
+    @cached_property
+    def flaw(self) -> Flaw | None:
+        """For a single fit."""
+        return self.family.flaw(self)
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
@@ -117,12 +189,7 @@ class Fit:
     @cached_property
     def residuals(self) -> Array:
         """The residuals that should have one variance: weighted in a weighted fit, Pearson's in a logistic one."""
-        if not self.is_logistic:
-            return self.solution.residuals
-        chance, trials = probability(self.fitted), self.regression.weights
-        return np.asarray(
-            (self.regression.y - chance) / np.sqrt(chance * (1 - chance) / (1 if trials is None else trials))
-        )
+        return self.family.residuals(self)
 
     @cached_property
     def hat(self) -> Array:
@@ -130,11 +197,7 @@ class Fit:
 
     @cached_property
     def standardised(self) -> Array:
-        if self.is_logistic:
-            return ratio(self.residuals, np.sqrt(1 - self.hat))
-        if self.estimate.robust_scale is not None:
-            return ratio(self.residuals, self.estimate.robust_scale)
-        return influence.standardised_residuals(self.solution)
+        return self.family.standardised(self)
 
     @cached_property
     def studentised(self) -> Array:
@@ -147,7 +210,7 @@ class Fit:
 
     def rows_for(self, new: Variables) -> Array:
         count = max((values.shape[-1] for values in new.values() if isinstance(values, np.ndarray)), default=1)
-        return self.design.rows(new, np.arange(count))
+        return self.matrix.rows(new, np.arange(count))
 
     def interval(self, rows: Array, level: float) -> Interval:
         """For linear combinations of the coefficients, by the model's own method of inference."""
@@ -161,14 +224,14 @@ class Fit:
         error = uncertainty.standard_error(self.solution.basis.loadings(rows))
         margin = uncertainty.margin(error, level)
         if self.model.quantile_prediction:
-            below, above = map(column, central_range(self.residuals, level, axis=-1))
+            below, above = (column(end) / np.sqrt(weights) for end in central_range(self.residuals, level, axis=-1))
         else:
             above = uncertainty.margin(np.sqrt(error**2 + self.estimate.noise(rows) ** 2 / weights), level)
             below = -above
         return self._original(centre, -margin, margin), self._original(centre, below, above)
 
     def on_original_scale(self, values: Array) -> Array:
-        return self.power.undo(values) if self.power else probability(values) if self.is_logistic else values
+        return self.power.undo(values) if self.power else self.family.mean(values)
 
     def _original(self, centre: Array, below: Array, above: Array) -> Interval:
         middle, one, other = map(self.on_original_scale, (centre, centre + below, centre + above))

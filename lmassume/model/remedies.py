@@ -5,11 +5,15 @@ from functools import partial
 
 from lmassume.errors import InputError
 from lmassume.model import changes
-from lmassume.model.changes import Repair, bending, refitting, resampling, setting
+from lmassume.model.changes import Case, Change, bending, raising, refitting, resampling, with_fields
+from lmassume.model.fit import Model
+from lmassume.model.sample import Sample
 from lmassume.stats import estimators, inference
 from lmassume.stats.resampling import pairs_bootstrap, randomisation, wild_bootstrap
 
 MEAN, VARIANCE, SHAPE, DEPENDENCE, POINTS = "Mean", "Variance", "Shape", "Dependence", "Unusual points"
+# The columns that a remedy can ask for, as the Real data page labels them.
+GROUPS, NEW_PREDICTOR, BENT_PREDICTOR = "Groups", "Predictor to add", "Which predictor"
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Remedy:
     slug: str
     label: str
     target: str
-    repair: Repair
+    change: Change
     does: str
     # What it cannot do; shown where it fails.
     limit: str
@@ -25,9 +29,9 @@ class Remedy:
     in_r: str = "result <- coef(summary(m))"
     keeps_slope: bool = True
     predicts_rows: bool = True
-    needs_groups: bool = False
-    # What to call the column that the Real data page asks for, if any.
     asks_for: str = ""
+    # Whether it suits a logistic model too.
+    any_family: bool = False
     # It needs a new study, so it exists only for simulated data.
     redesign: bool = False
     # Roughly how many plain fits it costs; bounds the simulations.
@@ -35,9 +39,14 @@ class Remedy:
     # Whether that cost grows in step with the number of rows.
     pairwise: bool = False
 
+    def apply(self, model: Model, sample: Sample, column: str | None = None) -> Model:
+        """The one way in, for simulated and real data. `column` is the one that it asks for."""
+        if not (self.any_family or model.family.has_noise):
+            raise InputError("This remedy is for linear models. A logistic model takes new terms, hc3 or cluster.")
+        return self.change(Case(model, sample, column))
+
 
 _new_mean = partial(Remedy, target=MEAN, keeps_slope=False)
-_BENT = "Which predictor"
 _ONE_SHAPE = "It straightens one shape of curve only, and the slope is no longer per unit of x."
 _NEW_SCALE = "It changes the mean and the spread together, so mending one can break the other."
 _ERRORS_ONLY = (
@@ -52,8 +61,9 @@ REMEDIES = {
         _new_mean(
             "polynomial",
             "Cubic polynomial",
-            repair=bending("poly", 3),
-            asks_for=_BENT,
+            change=bending("poly", 3),
+            asks_for=BENT_PREDICTOR,
+            any_family=True,
             cost=5,
             does="Adds the square and the cube of x. The model is still linear in its coefficients.",
             limit="A cubic cannot follow a sharp corner or a long plateau.",
@@ -61,8 +71,9 @@ REMEDIES = {
         _new_mean(
             "spline",
             "Spline",
-            repair=bending("ns", 6),
-            asks_for=_BENT,
+            change=bending("ns", 6),
+            asks_for=BENT_PREDICTOR,
+            any_family=True,
             cost=30,
             does="Joins six cubic pieces smoothly, so the data choose the curve.",
             limit="A smooth curve still rounds off sharp bends, and it needs many rows.",
@@ -70,23 +81,25 @@ REMEDIES = {
         _new_mean(
             "log-x",
             "Log of x",
-            repair=bending("log"),
-            asks_for=_BENT,
+            change=bending("log"),
+            asks_for=BENT_PREDICTOR,
+            any_family=True,
             does="Fits y to the logarithm of x.",
             limit=_ONE_SHAPE,
         ),
         _new_mean(
             "sqrt-x",
             "Square root of x",
-            repair=bending("sqrt"),
-            asks_for=_BENT,
+            change=bending("sqrt"),
+            asks_for=BENT_PREDICTOR,
+            any_family=True,
             does="Fits y to the square root of x.",
             limit=_ONE_SHAPE,
         ),
         _new_mean(
             "log-y",
             "Log of y",
-            repair=setting(power=0),
+            change=raising(0),
             does="Fits the logarithm of y, so effects multiply.",
             limit=_NEW_SCALE,
             cost=2,
@@ -94,7 +107,7 @@ REMEDIES = {
         _new_mean(
             "sqrt-y",
             "Square root of y",
-            repair=setting(power=0.5),
+            change=raising(0.5),
             does="Fits the square root of y.",
             limit=_NEW_SCALE,
             cost=2,
@@ -102,7 +115,7 @@ REMEDIES = {
         _new_mean(
             "box-cox",
             "Box-Cox power of y",
-            repair=setting(power="box-cox"),
+            change=raising("box-cox"),
             cost=25,
             does="Tries powers of y from −2 to 2 and keeps the most likely.",
             limit=_NEW_SCALE,
@@ -114,7 +127,8 @@ REMEDIES = {
             changes.add_predictor,
             "Puts the hidden variable in the model, which takes knowing of it and measuring it.",
             "It helps only if the variable added is the one that was missing.",
-            asks_for="Predictor to add",
+            asks_for=NEW_PREDICTOR,
+            any_family=True,
             cost=2,
         ),
         Remedy(
@@ -124,16 +138,18 @@ REMEDIES = {
             changes.add_interaction,
             "Lets the slope of the first predictor depend on the second.",
             "It allows a twist, but no bend.",
+            any_family=True,
             cost=2,
         ),
         Remedy(
             "hc3",
             "HC3 standard errors",
             VARIANCE,
-            setting(uncertainty=changes.robust_errors(3)),
+            with_fields(uncertainty=changes.robust_errors(3)),
             "Keeps the line, and lets each row's own residual stand for its variance.",
             _ERRORS_ONLY,
             'result <- lmtest::coeftest(m, sandwich::vcovHC(m, type = "HC3"))',
+            any_family=True,
             cost=2,
         ),
         Remedy(
@@ -192,7 +208,7 @@ REMEDIES = {
             "quantile-prediction",
             "Prediction from residual quantiles",
             SHAPE,
-            setting(quantile_prediction=True),
+            with_fields(quantile_prediction=True),
             "Builds the prediction interval from the residuals' own quantiles, not from a normal curve.",
             "It needs many rows, and the same error distribution at every x.",
             cost=2,
@@ -201,7 +217,7 @@ REMEDIES = {
             "theil-sen",
             "Theil-Sen slope",
             SHAPE,
-            refitting(changes.theil_sen),
+            changes.theil_sen,
             "Takes the median of the slopes between all pairs of points.",
             "It gives an interval for the slope alone, and assumes independent errors of one distribution.",
             "x <- model.matrix(m)[, 2]\ny <- model.response(model.frame(m))\n"
@@ -228,9 +244,9 @@ REMEDIES = {
             "newey-west",
             "Newey-West errors",
             DEPENDENCE,
-            setting(uncertainty=lambda fit: inference.newey_west(fit.solution)),
+            with_fields(uncertainty=lambda fit: inference.newey_west(fit.solution)),
             "Keeps the line, and lets the standard errors count correlation between nearby rows.",
-            "It is a partial repair: it counts only a few lags, and underestimates those.",
+            "It is a partial remedy: it counts only a few lags, and underestimates those.",
             "lag <- floor(4 * (nobs(m) / 100)^(2 / 9))\n"
             "result <- lmtest::coeftest(m, sandwich::NeweyWest(m, lag = lag, prewhite = FALSE))",
             cost=2,
@@ -243,8 +259,8 @@ REMEDIES = {
             "Keeps the line, and treats each group, not each row, as one independent unit.",
             "It needs many groups, and groups that are independent of each other.",
             "result <- lmtest::coeftest(m, sandwich::vcovCL(m, cluster = group), df = length(unique(group)) - 1)",
-            needs_groups=True,
-            asks_for="Groups",
+            any_family=True,
+            asks_for=GROUPS,
             cost=2,
         ),
         Remedy(
@@ -257,15 +273,14 @@ REMEDIES = {
             "d[] <- lapply(d, function(v) if (is.numeric(v)) ave(v, group) else v)\n"
             "m <- update(m, data = d[!duplicated(group), ])\nresult <- coef(summary(m))",
             predicts_rows=False,
-            needs_groups=True,
-            asks_for="Groups",
+            asks_for=GROUPS,
             cost=2,
         ),
         Remedy(
             "better-design",
             "Better design",
             DEPENDENCE,
-            setting(),
+            with_fields(),
             "Runs the study again with x assigned in random order, so shared errors no longer line up with x.",
             "It protects the slope. The height of the line is still less certain than the formulas say.",
             redesign=True,
@@ -287,7 +302,7 @@ REMEDIES = {
             "leave-out",
             "Leave out the most influential point",
             POINTS,
-            setting(prepare=changes.without_most_influential),
+            with_fields(prepare=changes.without_most_influential),
             "Refits without the row of largest Cook's distance. That needs a reason from outside the data, such as a "
             "recording error.",
             "Deleting a row only because it is extreme makes the intervals too narrow.",

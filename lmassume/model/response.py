@@ -1,16 +1,26 @@
 """The left-hand side as numbers: a measurement, a power of one, or a share of successes."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lmassume.errors import InputError
 from lmassume.formula.evaluation import Evaluator
 from lmassume.formula.grammar import Node, call, combine, number
-from lmassume.model.sample import Factor, Sample, name_rows
+from lmassume.formula.variables import Factor, name_rows
+from lmassume.model.sample import Sample
 from lmassume.stats.arrays import Array, column
 from lmassume.stats.estimators import BOX_COX_POWERS, Regression, box_cox_profile
+
+_NAMES: dict[float | str, str] = {0: "logarithm", 0.5: "square root"}
+
+
+class Response(NamedTuple):
+    values: Array
+    weights: Array | None
+    # What counts as a success, for a yes/no response.
+    event: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,15 +52,17 @@ def raised(
     impossible = regression.y < 0 if exponent == 0.5 else regression.y <= 0
     if impossible.any():
         where = name_rows(rows, impossible) if impossible.shape == rows.shape else "some samples"
-        limit = "below zero" if exponent == 0.5 else "at or below zero"
-        raise InputError(f"{response.text} is {limit} in {where}, where this transformation has no value.")
+        limit = "below zero" if exponent == 0.5 else "zero or less"
+        raise InputError(
+            f"{response.text} is {limit} in {where}, where it has no {_NAMES.get(exponent, 'such power')}."
+        )
     chosen = BOX_COX_POWERS[box_cox_profile(regression).argmax(-1)] if exponent == "box-cox" else exponent
     power = Power(np.asarray(chosen))
     return replace(regression, y=power.apply(regression.y)), power
 
 
-def successes(response: Node, sample: Sample, weights: Array | None = None) -> tuple[Array, Array | None, str]:
-    """The share of successes in each row, the number of trials if it is not one, and what counts as a success."""
+def successes(response: Node, sample: Sample, weights: Array | None) -> Response:
+    """The share of successes in each row, weighted by the number of trials if that is not one."""
     evaluator = Evaluator(sample.variables, sample.rows)
     if response.kind == "call" and response.name == "cbind":
         if len(response.parts) != 2 or not all(part.names() for part in response.parts) or weights is not None:
@@ -60,15 +72,15 @@ def successes(response: Node, sample: Sample, weights: Array | None = None) -> t
         if wrong.any():
             where = name_rows(sample.rows, wrong)
             raise InputError(f"{response.text} needs whole counts, with at least one trial in a row; see {where}.")
-        return made / (made + missed), made + missed, response.parts[0].text
+        return Response(made / (made + missed), made + missed, response.parts[0].text)
     value = evaluator.value(response)
     if isinstance(value, Factor) and len(value.levels) == 2:
-        return value.codes.astype(float), weights, f"{response.text} = {value.levels[1]}"
+        return Response(value.codes.astype(float), weights, f"{response.text} = {value.levels[1]}")
     # As in R, shares will do when the weights give the number of trials.
     if isinstance(value, np.ndarray) and np.all(
         np.isin(value, (0, 1)) if weights is None else (value >= 0) & (value <= 1)
     ):
-        return value, weights, f"{response.text} = 1"
+        return Response(value, weights, f"{response.text} = 1")
     raise InputError(
         f"A logistic model needs a response of 0 and 1, or text with exactly two values; {response.text} is neither. "
         "For counts, write cbind(successes, failures); for two other numbers, factor(y)."

@@ -12,7 +12,8 @@ from lmassume.formula.evaluation import FACTOR_FUNCTIONS
 from lmassume.formula.grammar import Node, r_name, r_number
 from lmassume.formula.matrix import check_magnitude
 from lmassume.formula.terms import Formula
-from lmassume.model.sample import Factor, Sample, name_rows
+from lmassume.formula.variables import Factor, name_rows
+from lmassume.model.sample import Sample
 from lmassume.stats.arrays import Array
 
 _NUMBER_LIKE = r"\s*[-+−$€£]?\s*[\d.,' ]*\d[.,]?(?:[eE][-+]?\d+)?\s*[%€]?\s*"

@@ -6,10 +6,9 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from scipy import special
 
-from lmassume.stats.arrays import Array
-
-X_MAX = 50.0
+from lmassume.stats.arrays import Array, pick
 
 # Each quantity has a stream of its own, so asking for one never shifts another. Links depend on this order.
 _STREAMS = ("u", "z", "w", "u2", "new u", "new z", "new w")
@@ -32,10 +31,6 @@ class Draws:
         return self.source("u")
 
     @cached_property
-    def x(self) -> Array:
-        return X_MAX * self.u
-
-    @cached_property
     def z(self) -> Array:
         return self.source("z")
 
@@ -46,6 +41,26 @@ class Draws:
     @cached_property
     def u2(self) -> Array:
         return self.source("u2")
+
+    def in_order_of_u(self) -> "Draws":
+        """The same points, collected from the lowest x to the highest."""
+        order = np.argsort(self.u)
+        return Draws(
+            lambda stream: pick(getattr(self, stream), order) if stream in {"u", "z"} else getattr(self, stream)
+        )
+
+
+def evenly(count: int) -> Draws:
+    """No chance at all: `u` is the middle of each of so many equal strips, and each normal is zero."""
+    return Draws(lambda stream: (np.arange(count) + 0.5) / count if "u" in stream else np.zeros(count))
+
+
+def lattice(count: int = 1597) -> Draws:
+    """Pairs of normals that cover their plane evenly, for a population's averages and quantiles."""
+    middles = evenly(count).u
+    # Steps of the golden ratio visit every stretch of `w` at every stretch of `z`.
+    shuffled = middles[np.argsort(np.arange(count) * 0.618033988749895 % 1).argsort()]
+    return Draws(lambda stream: special.ndtri(middles if stream == "z" else shuffled))
 
 
 def of_seed(seed: int | Sequence[int], n: int) -> Draws:

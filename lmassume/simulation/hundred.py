@@ -29,10 +29,10 @@ class Hundred:
 @lru_cache(maxsize=256)
 def _hundred(setup: Setup) -> Hundred:
     seeds = [(setup.seed + step) % int(RANGES["seed"].high + 1) for step in range(COUNT)]
-    fit = setup.fit(setup.draw(of_seed(seeds, setup.n)))
-    assert fit.sample.truth
-    ends = (values[:, 0] for values in fit.interval(slope_row(fit), setup.level))
-    return Hundred(seeds, Interval(*ends), fit.sample.truth.slope())
+    experiment = setup.experiment()
+    fit, population = experiment.fit(experiment.draw(of_seed(seeds, setup.n))), experiment.population
+    ends = (values[:, 0] for values in fit.interval(slope_row(fit, population), setup.level))
+    return Hundred(seeds, Interval(*ends), population.true_slope)
 
 
 def hundred(setup: Setup) -> Hundred:

@@ -1,178 +1,135 @@
-"""Repeat a study many times, and measure what its inference gets right."""
+"""The one Monte Carlo loop: repeat an experiment many times, and score what its inference gets right."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from lmassume.errors import InputError
 from lmassume.model.fit import Fit, Interval
-from lmassume.simulation import draws as drawing
-from lmassume.simulation.draws import X_MAX
-from lmassume.simulation.setup import Setup
+from lmassume.model.response import Power
+from lmassume.simulation.draws import Draws, in_chunks
+from lmassume.simulation.experiment import Experiment
+from lmassume.simulation.measures import Study
+from lmassume.simulation.population import PLACES, Data, Population
 from lmassume.stats.arrays import CHUNK, Array
 from lmassume.stats.resampling import Plan
-
-# The middles of twenty strips of x. Bias is read there, and intervals at a random x within each strip.
-GRID = (np.arange(20) + 0.5) * X_MAX / 20
-REGIONS = {"low": slice(0, 2), "middle": slice(9, 11), "high": slice(18, 20)}
 
 MOST_REPLICATES, FEWEST_REPLICATES, RESAMPLES = 2000, 500, 199
 # In rows times plain fits: what a simulation usually gets, and what it may never pass.
 USUAL_WORK, MOST_WORK = 3_000_000, 40_000_000
 
-
-class Measure(NamedTuple):
-    value: float
-    error: float
+Scores = dict[str, Array]
 
 
-def replicates_for(setup: Setup) -> int:
-    """As many as the usual budget allows; refuses a setup whose fewest would still take too long."""
-    remedy = setup.cure
-    work = setup.n * (remedy.cost * (setup.n if remedy.pairwise else 1) if remedy else 1)
+def replicates_for(experiment: Experiment) -> int:
+    """As many as the usual budget allows; refuses an experiment whose fewest would still take too long."""
+    n, remedy = experiment.n, experiment.remedy
+    work = n * (remedy.cost * (n if remedy.pairwise else 1) if remedy else 1)
     if work * FEWEST_REPLICATES > MOST_WORK:
-        raise InputError("Simulating this remedy hundreds of times would take too long at this n. Choose a smaller n.")
-    return int(np.clip(min(USUAL_WORK // work, 1_000_000 // setup.n) // 100 * 100, FEWEST_REPLICATES, MOST_REPLICATES))
+        raise InputError("It is too slow to simulate at this n. Choose a smaller one.")
+    return int(np.clip(min(USUAL_WORK // work, 1_000_000 // n) // 100 * 100, FEWEST_REPLICATES, MOST_REPLICATES))
 
 
-def _held_at(fit: Fit, x: Array) -> dict[str, Array]:
-    """These x, with any other predictor held where the truth says."""
-    at = fit.sample.truth.slope_at if fit.sample.truth else {}
-    return {name: np.full(len(x), at.get(name, 0.0)) for name in fit.model.formula.predictors} | {"x": x}
-
-
-def slope_row(fit: Fit) -> Array:
-    """The design row whose fitted value is the change in y for one more unit of x."""
-    return np.diff(fit.rows_for(_held_at(fit, np.array([0.0, 1.0]))), axis=-2)
-
-
-def fits(setup: Setup, replicates: int, seed: int) -> Iterator[tuple[Fit, drawing.Draws]]:
+def fits(experiment: Experiment, replicates: int, seed: int) -> Iterator[tuple[Fit, Draws]]:
     """Cache-sized batches of fits, each with the draws for its new observations."""
-    sizes = np.diff([*range(0, replicates, max(1, CHUNK // setup.n)), replicates]).tolist()
-    for number, (draws, new) in enumerate(drawing.in_chunks(seed, sizes, setup.n, len(GRID))):
-        sample = setup.draw(draws)
-        yield replace(setup.model(sample), plan=Plan(RESAMPLES, number)).fit(sample), new
+    sizes = np.diff([*range(0, replicates, max(1, CHUNK // experiment.n)), replicates]).tolist()
+    for number, (draws, new) in enumerate(in_chunks(seed, sizes, experiment.n, PLACES)):
+        sample = experiment.draw(draws)
+        yield replace(experiment.model(sample), plan=Plan(RESAMPLES, number)).fit(sample), new
 
 
-def score_slope(fit: Fit, true_slope: float, level: float) -> dict[str, Array]:
-    row = slope_row(fit)
+def _fitted_part(data: Data, fit: Fit) -> Data:
+    return {name: data[name] for name in fit.model.formula.predictors}
+
+
+def slope_row(fit: Fit, population: Population) -> Array:
+    """The design row whose fitted value is the change in y for one more unit of x, with the rest held still."""
+    name, span = population.predictors.names[0], np.array(population.predictors.span, dtype=float)
+    ends = {other: values[[0, 0]] for other, values in population.grid.items()} | {name: span}
+    return np.asarray(np.diff(fit.rows_for(_fitted_part(ends, fit)), axis=-2) / np.ptp(span))
+
+
+def _catches(interval: Interval, value: Array | float) -> Array:
+    return np.asarray((interval.low <= value) & (value <= interval.high))
+
+
+def _score_slope(fit: Fit, population: Population, level: float) -> Scores:
+    row = slope_row(fit, population)
     slope = fit.interval(row, level)
     return {
         "slope": slope.centre[:, 0],
         "slope.se": fit.uncertainty.standard_error(fit.solution.basis.loadings(row))[:, 0],
-        "slope.hit": ((slope.low <= true_slope) & (true_slope <= slope.high))[:, 0],
+        "slope.hit": _catches(slope, population.true_slope)[:, 0],
+        "slope.rejected": ((slope.low > 0) | (slope.high < 0))[:, 0],
         "slope.width": (slope.high - slope.low)[:, 0],
     }
 
 
-def score_mean(fit: Fit, at: Mapping[str, Array], mean: Interval) -> dict[str, Array]:
-    assert fit.sample.truth
-    true_mean, on_grid = fit.sample.truth.mean(at), _held_at(fit, GRID)
-    scores = {
-        "mean.error": fit.on_original_scale(fit.solution.at(fit.rows_for(on_grid))) - fit.sample.truth.mean(on_grid)
-    }
-    if not np.isnan(mean.low).all():
-        scores["mean.hit"] = (mean.low <= true_mean) & (true_mean <= mean.high)
+def _typical_responses(population: Population) -> Callable[[Fit], Array]:
+    """What a fit to a power of y estimates on the grid: the mean of that power, turned back into y."""
+
+    @cache
+    def responses(names: tuple[str, ...]) -> Array:
+        y = population.responses_at({name: population.grid[name] for name in names})
+        # A tail below zero that no sample reached would have no power.
+        return np.where(y > 0, y, np.where(y == 0, 1e-300, np.nan))
+
+    @cache
+    def under(exponent: float, names: tuple[str, ...]) -> Array:
+        power = Power(np.asarray(exponent))
+        return power.undo(np.nanmean(power.apply(responses(names)), axis=-1))
+
+    def typical(fit: Fit) -> Array:
+        assert fit.power
+        names = tuple(fit.model.formula.predictors)
+        return np.array([under(exponent, names) for exponent in fit.power.exponent.ravel().tolist()])
+
+    return typical
+
+
+def _score_mean(fitted: Array, truth: Array, interval: Interval, target: Array) -> Scores:
+    """Bias is read on the grid. `target` is what the interval should catch."""
+    scores = {"mean.error": fitted - truth}
+    if not np.isnan(interval.low).all():
+        scores["mean.hit"] = _catches(interval, target)
     return scores
 
 
-def _score_bands(fit: Fit, new: Mapping[str, Array], setup: Setup) -> dict[str, Array]:
-    at = {name: new[name] for name in fit.model.formula.predictors}
-    mean, prediction = fit.bands(fit.rows_for(at), setup.level)
-    scores = {} if fit.power else score_mean(fit, at, mean)  # Undoing a power of y gives a median, not the mean.
-    if not setup.cure or setup.cure.predicts_rows:
-        scores["below"], scores["above"] = new["y"] < prediction.low, new["y"] > prediction.high
-        # Undoing a negative power can send an end, or both, to infinity.
-        scores["prediction.width"] = (prediction.high - np.where(prediction.low < np.inf, prediction.low, 0)).mean(-1)
-    return scores
+def _score_prediction(interval: Interval, y: Array) -> Scores:
+    # Undoing a negative power can send an end, or both, to infinity.
+    width = interval.high - np.where(interval.low < np.inf, interval.low, 0)
+    return {"below": y < interval.low, "above": y > interval.high, "prediction.width": width.mean(-1)}
 
 
-def average_of(values: Array) -> Measure:
-    """Over replicates, which are independent; the places along x within one are not."""
-    each = values @ np.full(values.shape[1], 1 / values.shape[1]) if values.ndim == 2 else values
-    with np.errstate(invalid="ignore"):
-        return Measure(float(values.mean()), float(each.std(ddof=1) / np.sqrt(len(each))))
+def run(experiment: Experiment, replicates: int, seed: int) -> Study:
+    population, remedy, level = experiment.population, experiment.remedy, experiment.level
+    typical, chunks = _typical_responses(population), []
+    for fit, new_draws in fits(experiment, replicates, seed):
+        new = population.newcomers.draw(new_draws)
+        at, grid = {name: new[name] for name in fit.model.formula.predictors}, _fitted_part(population.grid, fit)
+        mean, prediction = fit.bands(fit.rows_for(at), level)
+        if fit.power:
+            on_grid, truth = fit.bands(fit.rows_for(grid), level)[0], typical(fit)
+            scores = _score_mean(on_grid.centre, truth, on_grid, truth)
+        else:
+            fitted = fit.on_original_scale(fit.solution.at(fit.rows_for(grid)))
+            scores = _score_mean(fitted, population.true_mean(grid), mean, population.true_mean(at))
+        if population.family.has_noise and (remedy is None or remedy.predicts_rows):
+            scores |= _score_prediction(prediction, new["y"])
+        if np.isfinite(population.true_slope) and (remedy is None or remedy.keeps_slope):
+            scores |= _score_slope(fit, population, level)
+        chunks.append(scores | {"lowest": fit.sample["y"].min(-1)})
+    joined = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+    return Study(experiment, replicates, joined, is_transformed=fit.power is not None)
 
 
-def _spread_of(values: Array) -> Measure:
-    variance = average_of((values - values.mean()) ** 2)
-    return Measure(float(values.std(ddof=1)), variance.error / (2 * np.sqrt(variance.value)))
-
-
-@dataclass(frozen=True)
-class Study:
-    """What each replicate gave. A score that the model does not produce is absent."""
-
-    setup: Setup
-    replicates: int
-    true_slope: float
-    scores: dict[str, Array]
-
-    @cached_property
-    def measures(self) -> dict[str, Measure]:
-        scores, found = self.scores, {}
-        if "slope" in scores:
-            found["slope.bias"] = average_of(scores["slope"] - self.true_slope)
-            found["slope.sd"] = _spread_of(scores["slope"])
-            found["slope.se"] = average_of(scores["slope.se"])
-            found["slope.coverage"] = average_of(scores["slope.hit"])
-            found["slope.width"] = average_of(scores["slope.width"])
-        if "mean.error" in scores:
-            errors = scores["mean.error"][:, self.worst_place]
-            found["mean.bias.worst"], found["mean.sd.worst"] = average_of(errors), _spread_of(errors)
-        if "mean.hit" in scores:
-            found["mean.coverage"] = average_of(scores["mean.hit"])
-        if "below" in scores:
-            hits = ~(scores["below"] | scores["above"])
-            found["prediction.coverage"] = average_of(hits)
-            found |= {f"prediction.coverage.{name}": average_of(hits[:, part]) for name, part in REGIONS.items()}
-            found["prediction.miss.below"] = average_of(scores["below"])
-            found["prediction.miss.above"] = average_of(scores["above"])
-            found["prediction.width"] = average_of(scores["prediction.width"])
-        return found
-
-    @cached_property
-    def worst_place(self) -> int:
-        """Where on the grid the fitted mean's bias is largest beside its spread."""
-        errors = self.scores["mean.error"]
-        return int(np.argmax(np.abs(errors.mean(0)) / errors.std(0)))
-
-
-MEASURES = (
-    *(f"slope.{name}" for name in ("bias", "sd", "se", "coverage", "width")),
-    *(f"mean.{name}" for name in ("bias.worst", "sd.worst", "coverage")),
-    "prediction.coverage",
-    *(f"prediction.coverage.{name}" for name in REGIONS),
-    *(f"prediction.{name}" for name in ("miss.below", "miss.above", "width")),
-)
-
-
-def true_slope_of(setup: Setup) -> float:
-    return setup.population.process.slope(np.array([setup.severity]), setup.noise)
-
-
-def p_values_of_truth(setup: Setup, replicates: int, seed: int) -> Array:
+def p_values_of_truth(experiment: Experiment, replicates: int, seed: int) -> Array:
     """Each replicate's test of a null hypothesis that is true."""
-    found, truth = [], true_slope_of(setup)
-    for fit, _ in fits(setup, replicates, seed):
-        row = slope_row(fit)
-        found.append(fit.uncertainty.p_value(fit.solution.basis.loadings(row), fit.solution.at(row) - truth)[:, 0])
+    found, population = [], experiment.population
+    for fit, _ in fits(experiment, replicates, seed):
+        row = slope_row(fit, population)
+        gap = fit.solution.at(row) - population.true_slope
+        found.append(fit.uncertainty.p_value(fit.solution.basis.loadings(row), gap)[:, 0])
     return np.concatenate(found)
-
-
-def joined(chunks: list[dict[str, Array]]) -> dict[str, Array]:
-    return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
-
-
-def run(setup: Setup, replicates: int, seed: int) -> Study:
-    chunks: list[dict[str, Array]] = []
-    true_slope = true_slope_of(setup)
-    for fit, new_draws in fits(setup, replicates, seed):
-        scores = _score_bands(fit, setup.population.draw_new(new_draws, setup.severity, setup.noise), setup)
-        if not setup.cure or setup.cure.keeps_slope:
-            scores |= score_slope(fit, true_slope, setup.level)
-        chunks.append(scores)
-    return Study(setup, replicates, true_slope, joined(chunks))

@@ -5,12 +5,17 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from lmassume.formula.terms import additive, parse
+from lmassume.formula.terms import parse
+from lmassume.model.families import LINEAR
 from lmassume.model.fit import Fit, Model
 from lmassume.model.sample import Sample
-from lmassume.simulation import processes
-from lmassume.simulation.draws import X_MAX, of_seed
-from lmassume.simulation.scenarios import SCENARIOS, every_kind
+from lmassume.simulation import long_run, monte_carlo
+from lmassume.simulation.draws import Draws, of_seed
+from lmassume.simulation.experiment import Experiment
+from lmassume.simulation.faults.mean import Collinearity
+from lmassume.simulation.kinds import with_second
+from lmassume.simulation.population import Data, Population
+from lmassume.simulation.scenarios import every_kind
 from lmassume.simulation.setup import Setup
 from lmassume.stats.arrays import Array
 from lmassume.stats.estimators import ridge
@@ -18,12 +23,12 @@ from lmassume.stats.least_squares import solve
 
 # Fewer and noisier points than the Lab's, so that residuals can be seen in a cloud.
 N, NOISE = 120, 6.0
-PLANE = Model(additive("y", "x", "x2"))
+X2_SPAN, X2_SLOPE = (0.0, 50.0), 0.5
 
 
 @dataclass(frozen=True)
 class Specimen:
-    """One of the Lab's setups, with a second predictor of slope one added."""
+    """One of the Lab's setups, with a second predictor added."""
 
     label: str
     setup: Setup
@@ -31,21 +36,34 @@ class Specimen:
     # How much of x2 is x.
     overlap: float = 0
 
-    def fit(self, seed: int, severities: Array) -> Fit:
-        draws = of_seed(seed, self.setup.n)
-        sample = self.setup.draw(draws, severities)
-        x2 = X_MAX * (self.overlap * draws.u + (1 - self.overlap) * draws.u2)
-        return PLANE.fit(sample.with_values(x2=x2, y=sample["y"] + x2))
+    def experiment(self, severities: Array) -> Experiment:
+        single = self.setup.population(severities)
+
+        def draw(draws: Draws) -> Data:
+            position = self.overlap * draws.u + (1 - self.overlap) * draws.u2
+            return single.predictors.draw(draws) | {"x2": X2_SPAN[1] * position}
+
+        def mean(data: Data) -> Array:
+            return np.asarray(single.mean(data) + X2_SLOPE * (data["x2"] - np.mean(X2_SPAN)))
+
+        predictors = replace(single.predictors, draw=draw, names=("x", "x2"))
+        return Experiment(replace(single, predictors=predictors, mean=mean), self.setup.n)
 
 
 @cache
 def gallery() -> dict[str, Specimen]:
     """The valid models come first."""
-    plain = Setup(n=N, noise=NOISE)
-    found = {
-        kind.slug: Specimen(
-            f"{scenario.label}: {kind.label}", replace(plain, scenario=scenario.slug, kind=kind.slug), kind.why
+    plain = Setup(n=N, noise=NOISE, intercept=15)
+
+    def of_kind(scenario: str, kind: str) -> Setup:
+        """Two groups lie as far apart as the ends of the others' line."""
+        setup = replace(plain, scenario=scenario, kind=kind)
+        return (
+            setup if setup.example.width == plain.example.width else replace(setup, slope=2 * plain.example.half_rise)
         )
+
+    found = {
+        kind.slug: Specimen(f"{scenario.label}: {kind.label}", of_kind(scenario.slug, kind.slug), kind.why)
         for scenario, kind in every_kind()
         if scenario.in_lab
     }
@@ -59,18 +77,23 @@ def gallery() -> dict[str, Specimen]:
 
 
 TWIST_REACH = 3
-_TWISTING = replace(
-    SCENARIOS["two-predictors"].kinds["interaction"],
-    process=processes.interacting(lambda draws: TWIST_REACH * (2 * draws.u2 - 1)),
-)
+
+
+def twisting(severities: Array) -> Population:
+    """x2 is spread evenly, and has a main effect, which sets the slices apart."""
+    setup = Setup("two-predictors", "interaction", noise=NOISE / 2)
+    predictors = with_second(lambda draws: TWIST_REACH * (2 * draws.u2 - 1))(setup.example)
+    return replace(
+        setup.population(severities),
+        predictors=predictors,
+        mean=lambda data: setup.example.line(data["x"]) - 4 * data["x2"],
+    )
 
 
 def twisted(formula: str, seed: int, severities: Array, origin: float = 0) -> Fit:
-    """`origin` is where x is measured from. x2 gets a main effect, which sets the slices apart."""
-    sample = _TWISTING.draw(of_seed(seed, N), severities, NOISE / 2)
-    return Model(parse(formula, list(sample.variables))).fit(
-        sample.with_values(x=sample["x"] - origin, y=sample["y"] - 4 * sample["x2"])
-    )
+    """`origin` is where x is measured from."""
+    sample = twisting(severities).draw(of_seed(seed, N))
+    return Model(parse(formula, list(sample.variables)), LINEAR).fit(sample.with_values(x=sample["x"] - origin))
 
 
 CORRELATIONS = np.array([0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999])
@@ -79,10 +102,10 @@ COLLINEAR = Setup("two-predictors", "collinear", n=50, noise=NOISE)
 REPLICATES = 300
 
 
-def collinear(seeds: int | range, setup: Setup = COLLINEAR, correlations: Array = CORRELATIONS) -> Sample:
+def collinear(seed: int) -> Fit:
     """The same draws at each correlation, which is the first axis."""
-    severities = processes.collinear_severity(correlations)
-    return setup.draw(of_seed(seeds, setup.n), severities[:, None] if isinstance(seeds, range) else severities)
+    setup = replace(COLLINEAR, seed=seed)
+    return setup.fit(setup.sample(Collinearity.severity_for(CORRELATIONS)))
 
 
 def ridge_path(sample: Sample) -> Array:
@@ -117,13 +140,14 @@ class Scoreboard:
     ridge: Errors
 
 
-def score_repairs(sample: Sample) -> Scoreboard:
-    slopes, alone = PLANE.fit(sample).solution.coefficients[..., 1:], solve([sample["x"]], sample["y"]).coefficients
-    return Scoreboard(
-        slopes, *(Errors(each - 1) for each in (slopes[..., 0], alone[..., 1], ridge_path(sample)[..., 0]))
-    )
-
-
 @cache
-def long_run() -> Scoreboard:
-    return score_repairs(collinear(range(REPLICATES)))
+def scoreboard(
+    setup: Setup = COLLINEAR, correlations: tuple[float, ...] = tuple(CORRELATIONS), replicates: int = REPLICATES
+) -> Scoreboard:
+    """Both predictors, x alone, and ridge, on the same samples."""
+    experiment = setup.experiment(Collinearity.severity_for(np.array(correlations))[:, None])
+    batches = [fit for fit, _ in monte_carlo.fits(experiment, replicates, long_run.SEED)]
+    both = np.concatenate([fit.solution.coefficients[..., 1:] for fit in batches], axis=-2)
+    alone = np.concatenate([solve([fit.sample["x"]], fit.sample["y"]).coefficients[..., 1] for fit in batches], axis=-1)
+    shrunk = np.concatenate([ridge_path(fit.sample)[..., 0] for fit in batches], axis=-1)
+    return Scoreboard(both, *(Errors(slopes - 1) for slopes in (both[..., 0], alone, shrunk)))

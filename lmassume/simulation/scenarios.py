@@ -1,239 +1,178 @@
 """Every scenario and its kinds. One `Kind` here appears in the Lab, Consequences and Practice."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from lmassume.diagnosis import symptoms
-from lmassume.diagnosis.symptoms import Symptom
-from lmassume.model.sample import Sample, Truth
-from lmassume.simulation import processes as make
-from lmassume.simulation.draws import X_MAX, Draws
-from lmassume.simulation.processes import Process
-from lmassume.stats.arrays import Array, column
+from lmassume.simulation import kinds
+from lmassume.simulation.faults import dependence, hidden, mean, points, shape, variance
+from lmassume.simulation.kinds import Kind, Scenario, placed, with_second
 
 
-@dataclass(frozen=True)
-class Kind:
-    slug: str
-    label: str
-    # Real data that behave so, in one line.
-    story: str
-    process: Process
-    # Why the fault does what it does, whatever the severity.
-    why: str
-    # None where no plot can name the fault.
-    symptom: Symptom | None = None
-    # The Lab's extra panel.
-    panel: str = "histogram"
-    # For the scoreboard, tempting failures included.
-    remedies: tuple[str, ...] = ("hc3",)
-    # False for what only looks like a fault.
-    violates: bool = True
-
-    def draw(self, draws: Draws, severity: float | Array, noise: float) -> Sample:
-        """Several severities make a batch of one sample's frames."""
-        s, process = column(severity), self.process
-        data = process.generate(draws, s, noise)
-        truth = Truth(lambda at: process.mean(at, s, noise), lambda: process.slope(s, noise), dict(process.slope_at))
-        return Sample(data, np.arange(1, data["y"].shape[-1] + 1), truth)
-
-    def draw_new(self, draws: Draws, severity: float | Array, noise: float) -> make.Data:
-        """The observations that a prediction interval is meant to catch."""
-        return (self.process.generate if self.process.fault_persists else make.valid)(draws, column(severity), noise)
-
-    def quantile(self, x: Array, score: Array, severity: float | Array, noise: float) -> Array:
-        """The y at each x that lies as far into the population as `score` does into a standard normal."""
-        chosen = Draws(lambda stream: {"u": x / X_MAX, "z": score}.get(stream, 0 * x))
-        return self.draw_new(chosen, severity, noise)["y"]
-
-
-@dataclass(frozen=True)
-class Scenario:
-    slug: str
-    label: str
-    # The assumption at stake, as a student would name the problem.
-    problem: str
-    kinds: dict[str, Kind]
-    has_severity: bool = True
-    in_lab: bool = True
-
-    @property
-    def first(self) -> Kind:
-        return next(iter(self.kinds.values()))
-
-
-def _kinds(*kinds: Kind) -> dict[str, Kind]:
-    return {kind.slug: kind for kind in kinds}
+def _kinds(*entries: Kind) -> dict[str, Kind]:
+    return {kind.slug: kind for kind in entries}
 
 
 _valid = partial(
     Kind,
     why="Every assumption holds, so any pattern here is chance. Draw new samples to learn what chance looks like.",
-    remedies=("hc3", "wls", "robust", "polynomial", "leave-out"),
+    remedies=("hc3", "polynomial", "leave-out", "wls", "robust"),
 )
 _curve = partial(
     Kind,
     why="A straight line runs above a curved mean at some x and below it at others, however many points you have.",
     symptom=symptoms.CURVE,
     panel="against-x",
-    remedies=("polynomial", "spline", "log-x", "sqrt-x", "hc3"),
+    remedies=("polynomial", "spline", "hc3", "log-x", "sqrt-x"),
 )
 _spread = partial(
     Kind,
     why="The line stays unbiased, but the formulas use one error variance where the data have many.",
     symptom=symptoms.SPREAD,
     panel="against-x",
-    remedies=("hc3", "wls", "pairs-bootstrap", "wild-bootstrap", "permutation", "studentised-permutation", "log-y"),
+    remedies=("hc3", "wls", "permutation", "studentised-permutation", "pairs-bootstrap", "wild-bootstrap"),
 )
 _shape = partial(
     Kind,
     why="A slope averages many errors, so the central limit theorem makes it nearly normal. A new point has one error.",
     symptom=symptoms.SHAPE,
-    remedies=("quantile-prediction", "pairs-bootstrap", "robust", "theil-sen", "hc3"),
+    remedies=("quantile-prediction", "robust", "hc3", "pairs-bootstrap", "theil-sen"),
 )
 _dependent = partial(
     Kind,
     why="Rows that share their errors, and have similar x, hold less information than the formulas count.",
     symptom=symptoms.DEPENDENCE,
-    remedies=("cluster", "cluster-means", "better-design", "hc3", "pairs-bootstrap"),
+    remedies=("cluster", "better-design", "hc3", "cluster-means", "pairs-bootstrap"),
 )
-_point = partial(Kind, panel="cook", remedies=("robust", "leave-out", "theil-sen", "hc3"))
+_point = partial(Kind, panel="cook", remedies=("robust", "leave-out", "hc3", "theil-sen"))
 
 _VALID = _kinds(
-    _valid(
-        "plain",
-        "Plain",
-        "A spring stretches in step with its load, and the ruler is equally unsure at every length.",
-        Process(make.valid),
-    ),
-    _valid(
-        "skewed-x",
-        "Skewed x",
-        "Most parcels are light and a few are heavy. The model asks nothing of how x is spread.",
-        make.placed(lambda u: 50 * u**2),
-    ),
-    _valid(
-        "discrete-x",
-        "Discrete x",
-        "A trial uses five doses. Stripes in the plots come from the design, not from a fault.",
-        make.placed(lambda u: 5 + 10 * np.floor(5 * u)),
-    ),
+    _valid("plain", "Plain"),
+    _valid("skewed-x", "Skewed x", predictors=placed(lambda u: u**2)),
+    _valid("discrete-x", "Discrete x", predictors=placed(lambda u: 0.1 + 0.2 * np.floor(5 * u))),
 )
 _NONLINEAR = _kinds(
-    _curve(
-        "quadratic",
-        "Quadratic",
-        "Braking distance grows with the square of speed.",
-        make.curved(lambda x: make.centred(x) ** 2),
-    ),
-    _curve(
-        "saturating",
-        "Saturating",
-        "The first bags of fertiliser raise the harvest most; later ones add less.",
-        make.curved(lambda x: np.log1p(np.maximum(x, 0))),
-    ),
-    _curve(
-        "s-curve",
-        "S-curve",
-        "A drug's effect climbs fastest at middling doses, and more slowly at both ends.",
-        make.curved(lambda x: np.tanh(4 * make.centred(x))),
-    ),
-    _curve(
-        "kink",
-        "Kink",
-        "Pay rises steadily with hours worked, then faster once overtime starts.",
-        make.curved(lambda x: np.maximum(x - 30, 0)),
-    ),
+    _curve("quadratic", "Quadratic", partial(mean.Curve, shape=lambda u: (2 * u - 1) ** 2)),
+    _curve("saturating", "Saturating", partial(mean.Curve, shape=lambda u: np.log1p(50 * np.maximum(u, 0)))),
+    _curve("s-curve", "S-curve", partial(mean.Curve, shape=lambda u: np.tanh(8 * u - 4))),
+    _curve("kink", "Kink", partial(mean.Curve, shape=lambda u: np.maximum(u - 0.6, 0))),
     _curve(
         "growth",
         "Growth",
-        "A colony grows in proportion to its size. The square root straightens it at severity 0.7, the log at 1.",
-        make.GROWTH,
+        mean.Growth,
+        why="Growth bends the mean and widens the spread together, so a power of y can undo both: the square root "
+        "at severity 0.7, and the log at 1.",
         remedies=("sqrt-y", "log-y", "box-cox", "polynomial", "hc3"),
+        also=("heteroscedastic",),
+        need=kinds.POSITIVE_Y,
+    ),
+    _curve(
+        "logarithmic",
+        "Logarithmic",
+        mean.Logarithm,
+        why="y follows the logarithm of x, which no straight line in x can. From severity 0.6 up, the log of x "
+        "cures it exactly.",
+        remedies=("log-x", "polynomial", "hc3", "sqrt-x", "spline"),
+        need=kinds.POSITIVE_X,
     ),
 )
 _HETEROSCEDASTIC = _kinds(
+    _spread("fan", "Fan", partial(variance.Spread, log_spread=lambda t: 2 * t)),
+    _spread("bow-tie", "Bow-tie", partial(variance.Spread, log_spread=lambda t: 2.5 * t**2)),
+    _spread("bulge", "Bulge", partial(variance.Spread, log_spread=lambda t: -2.5 * t**2)),
     _spread(
-        "fan",
-        "Fan",
-        "Richer households spend more on holidays, and differ more in how much.",
-        make.spreading(lambda t: 2 * t),
+        "multiplicative",
+        "Multiplicative",
+        variance.Multiplicative,
+        why="Errors are percentages of the mean, so the points fan out as it rises, and it bends a little too. From "
+        "severity 0.6 up, the log of y cures both exactly.",
+        remedies=("log-y", "hc3", "wls", "box-cox", "sqrt-y"),
+        also=("nonlinear", "non-normal"),
+        need=kinds.POSITIVE_Y,
     ),
     _spread(
-        "bow-tie",
-        "Bow-tie",
-        "A sensor is precise in the middle of its range and noisy at both ends.",
-        make.spreading(lambda t: 2.5 * t**2),
+        "counts",
+        "Counts",
+        variance.Counts,
+        why="A count's variance follows its mean. A square root evens the spread but bends the mean; Poisson "
+        "regression, a model made for counts, is the real answer.",
+        remedies=("sqrt-y", "hc3", "wls", "wild-bootstrap"),
+        need=kinds.COUNTABLE_Y,
     ),
     _spread(
-        "bulge",
-        "Bulge",
-        "Marks vary most among middling students; near the floor and the ceiling there is little room.",
-        make.spreading(lambda t: -2.5 * t**2),
+        "two-groups",
+        "Two unequal groups",
+        variance.UnequalGroups,
+        why="The slope's test is the pooled t test, which gives the small, noisy group the large one's variance. "
+        "HC3 lets each keep its own, as Welch's test does.",
+        remedies=("hc3", "wls", "permutation", "studentised-permutation"),
+        predictors=placed(kinds.in_smaller_group),
+        need=kinds.ZERO_OR_ONE,
     ),
 )
 _NON_NORMAL = _kinds(
-    _shape("skewed", "Skewed errors", "A journey can be very late, but only a little early.", make.shaped(make.skewed)),
+    _shape("skewed", "Skewed errors", shape.Skewed),
     _shape(
         "heavy",
         "Heavy tails",
-        "A share's price moves little on most days, and wildly on a few.",
-        make.shaped(make.heavy),
+        shape.HeavyTails,
         why="The slope averages the wild errors out. Predictions are about right at 95% by luck: try a level of 0.5.",
     ),
+    _shape("light", "Light tails", shape.LightTails),
+    _shape("bimodal", "Two humps", shape.TwoHumps),
     _shape(
-        "light",
-        "Light tails",
-        "A reading that is rounded is never off by more than half a step.",
-        make.shaped(make.light),
-    ),
-    _shape(
-        "bimodal",
-        "Two humps",
-        "Two machines fill the bottles, one a little high and one a little low, and nobody noted which.",
-        make.shaped(make.bimodal),
+        "ceiling",
+        "Ceiling",
+        shape.Ceiling,
+        why="Scores pile up at the top of the scale. That skews the errors, and also flattens the slope, which no "
+        "standard error can mend: it takes a longer scale, or a model for cut-off data.",
+        remedies=("spline", "quantile-prediction", "hc3", "robust"),
+        also=("nonlinear", "heteroscedastic"),
     ),
 )
 _CORRELATED = _kinds(
     _dependent(
         "ar1",
         "Time series",
-        "Sales are recorded week by week, and a good week tends to follow a good week.",
-        make.AUTOREGRESSIVE,
+        dependence.TimeSeries,
         panel="order",
         remedies=("gls", "newey-west", "better-design", "hc3", "pairs-bootstrap"),
     ),
     _dependent(
         "eyes",
         "Pairs of eyes",
-        "Both eyes of each patient are measured, and one person's eyes are alike.",
-        make.clustered(2, 0.95),
+        partial(dependence.Clusters, size=2, correlation=0.95),
         panel="pairs",
     ),
     _dependent(
         "classes",
         "Classes",
-        "Pupils are tested in classes of ten, and classmates share a teacher.",
-        make.clustered(10, 0.6),
+        partial(dependence.Clusters, size=10, correlation=0.6),
         panel="order",
+    ),
+    _dependent(
+        "random-walks",
+        "Random walks",
+        dependence.RandomWalks,
+        why="Any two series that drift will seem to move together for a while. With a true slope of zero, the test "
+        "still finds one: a spurious regression.",
+        panel="order",
+        remedies=("gls", "newey-west", "hc3", "better-design"),
     ),
 )
 _LEVERAGE = _kinds(
     _point(
         "influential",
         "Influential point",
-        "One mansion, sold cheaply to a relative, sits among ordinary house sales.",
-        make.one_point(lambda x: x, right=50, up=-60),
+        partial(points.OnePoint, nearest=1, along=1, off=-30),
         "A point far out in x has leverage. When it is also off the line, it pulls the line towards itself.",
         symptoms.INFLUENCE,
     ),
     _point(
         "good-leverage",
         "Leverage, on the line",
-        "One mansion, sold at the going rate, sits among ordinary house sales.",
-        make.one_point(lambda x: x, right=50),
+        partial(points.OnePoint, nearest=1, along=1),
         "Leverage alone breaks nothing. A far point that follows the line makes the slope more precise.",
         symptoms.LEVERAGE,
         violates=False,
@@ -241,9 +180,9 @@ _LEVERAGE = _kinds(
     _point(
         "outlier",
         "Outlier",
-        "One ordinary house has its price typed in wrongly.",
-        make.one_point(lambda x: -np.abs(x - make.MIDDLE), up=60),
-        "An outlier at central x hardly tilts the line. It lifts it a little, and inflates the estimated noise.",
+        partial(points.OnePoint, nearest=0.5, off=30),
+        "On average, an outlier at central x lifts the line and does not tilt it. Above all it inflates the "
+        "estimated noise, so every interval widens.",
         symptoms.OUTLIER,
         panel="studentised",
     ),
@@ -252,8 +191,7 @@ _HIDDEN = _kinds(
     Kind(
         "confounder",
         "Confounder",
-        "People who exercise more also eat better, and diet was not recorded.",
-        make.CONFOUNDED,
+        hidden.Confounder,
         "No panel can show this. x gets the credit for a hidden cause that moves with it: the line predicts well, "
         "but its slope is not x's effect.",
         panel="against-x",
@@ -262,8 +200,7 @@ _HIDDEN = _kinds(
     Kind(
         "selection",
         "Selection",
-        "Weaker students drop out before the exam, above all those who studied least.",
-        make.shaped(make.selected, fault_persists=False),
+        hidden.Selection,
         "The panels may hint at skew or uneven spread, but cannot say that cases are missing. No refit brings them "
         "back: it takes a random sample.",
         remedies=("hc3", "wls", "robust", "pairs-bootstrap"),
@@ -271,10 +208,18 @@ _HIDDEN = _kinds(
     Kind(
         "offset",
         "Offset",
-        "The scale was never zeroed, so every weight reads too high.",
-        make.OFFSET,
+        hidden.Offset,
         "No panel can show this. The intercept soaks up the shift, so residuals average zero though the errors do "
         "not. It takes a calibrated instrument.",
+        remedies=("hc3", "robust"),
+    ),
+    Kind(
+        "noisy-x",
+        "Noisy x",
+        hidden.NoisyX,
+        "No panel can show this. A high reading of x is partly luck, so y rises less with the reading than with the "
+        "real x. It takes a better measurement.",
+        panel="against-x",
         remedies=("hc3", "robust"),
     ),
 )
@@ -282,22 +227,22 @@ _TWO_PREDICTORS = _kinds(
     Kind(
         "collinear",
         "Collinear",
-        "Left and right leg length both predict height, and are nearly the same number.",
-        make.COLLINEAR,
+        mean.Collinearity,
         "No assumption is broken, and the panels are clean. The intervals stay honest, but grow wide: the data "
         "cannot tell the two slopes apart.",
+        predictors=with_second(lambda draws: draws.u),
         violates=False,
     ),
     Kind(
         "interaction",
         "Interaction",
-        "Training helps one group more than the other, but the model gives both one slope.",
-        make.interacting(lambda draws: np.sign(draws.w)),
+        mean.Interaction,
         "One shared slope is wrong for each group. The misfit crosses over in the middle, and looks like uneven "
         "spread.",
         symptoms.SPREAD,
         "against-x",
         ("interaction", "hc3"),
+        predictors=with_second(lambda draws: np.where(draws.w < 0, -1.0, 1.0)),
     ),
 )
 

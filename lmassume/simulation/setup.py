@@ -1,48 +1,39 @@
 """Everything that decides what the Lab shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from numbers import Real
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lmassume.entries import Range
 from lmassume.errors import InputError
-from lmassume.formula.terms import additive
-from lmassume.model.changes import Case
-from lmassume.model.fit import Fit, Model
+from lmassume.model.fit import Fit
 from lmassume.model.remedies import REMEDIES, Remedy, find_remedy
 from lmassume.model.sample import Sample
-from lmassume.simulation import draws as drawing
-from lmassume.simulation.draws import Draws
-from lmassume.simulation.scenarios import SCENARIOS, Kind, Scenario
+from lmassume.simulation import settings
+from lmassume.simulation.draws import of_seed
+from lmassume.simulation.experiment import Experiment
+from lmassume.simulation.kinds import Kind, Scenario
+from lmassume.simulation.population import Population
+from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.settings import CLASSIC, STORY, Setting, find_setting
 from lmassume.stats.arrays import Array
 
 MAX_EDITS, FEWEST_KEPT = 20, 5
 SEVERITIES = tuple(step / 20 for step in range(21))
-
-
-class Range(NamedTuple):
-    low: float
-    high: float
-    whole: bool = False
-
-    def check(self, name: str, value: Any) -> Any:
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if not (is_number and self.low <= value <= self.high and not (self.whole and value % 1)):
-            noun = "a whole number" if self.whole else "a number"
-            raise InputError(f"{name} must be {noun} from {self.low:,} to {self.high:,}; got {str(value)[:30]}.")
-        return int(value) if self.whole else float(value) + 0.0
-
-
 RANGES = {
     "severity": Range(0, 1),
     "n": Range(10, 2000, whole=True),
-    "noise": Range(0.5, 20),
     "level": Range(0.5, 0.99),
     # The largest whole number that a browser holds exactly.
     "seed": Range(0, 2**53 - 1, whole=True),
+    **settings.NUMBERS,
 }
+# The fields that override the setting's.
+OVERRIDES = (*settings.NUMBERS, *settings.NAMES)
+# Those that belong to one sample, and leave the long run alone.
+OF_ONE_SAMPLE = ("seed", "move", "omit")
 
 
 class Move(NamedTuple):
@@ -67,64 +58,102 @@ def find_kind(scenario: Scenario, slug: str | None) -> Kind:
 
 @dataclass(frozen=True)
 class Setup:
-    """The fields are the keys of a link. An empty kind becomes the scenario's first."""
+    """The fields are the keys of a link. An empty kind becomes the scenario's first; None is the setting's value."""
 
     scenario: str = "valid"
     kind: str = ""
     severity: float = 0.6
     n: int = 250
-    noise: float = 2.0
+    noise: float | None = None
     level: float = 0.95
     seed: int = 1
     remedy: str = ""
     move: tuple[Move, ...] = ()
     omit: tuple[int, ...] = ()
+    setting: str = CLASSIC.id
+    intercept: float | None = None
+    slope: float | None = None
+    xmin: float | None = None
+    xmax: float | None = None
+    xname: str | None = None
+    yname: str | None = None
+    # The setting as overridden, and then as the kind needs it.
+    asked: Setting = field(init=False, repr=False)
+    example: Setting = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", find_kind(find_scenario(self.scenario), self.kind).slug)
+        kind = find_kind(find_scenario(self.scenario), self.kind)
         if self.remedy:
             find_remedy(self.remedy)
+        named = find_setting(self.setting, kind.story)
+        changes = {key: value for key in OVERRIDES if (value := getattr(self, key)) not in (None, getattr(named, key))}
+        asked = named.overridden(changes)
+        settled = {"kind": kind.slug, "asked": asked, "example": kind.need.meet(asked) if kind.need else asked}
+        for key, value in (dict.fromkeys(OVERRIDES) | changes | settled).items():
+            object.__setattr__(self, key, value)
 
     @property
-    def family(self) -> Scenario:
+    def scenario_entry(self) -> Scenario:
         return SCENARIOS[self.scenario]
 
     @property
-    def population(self) -> Kind:
-        return self.family.kinds[self.kind]
+    def kind_entry(self) -> Kind:
+        return self.scenario_entry.kinds[self.kind]
 
     @property
-    def cure(self) -> Remedy | None:
+    def remedy_entry(self) -> Remedy | None:
         return REMEDIES.get(self.remedy)
 
     @property
     def is_faulty(self) -> bool:
-        return self.family.has_severity and self.severity > 0
+        return self.scenario_entry.has_severity and self.severity > 0
 
     @property
     def is_slow(self) -> bool:
-        return self.cure is not None and (self.cure.cost > 10 or self.cure.pairwise)
+        return self.remedy_entry is not None and (self.remedy_entry.cost > 10 or self.remedy_entry.pairwise)
 
     @property
     def label(self) -> str:
-        kind = self.population.label if self.kind != "plain" else self.family.label
-        return f"{kind} + {self.cure.label}" if self.cure else kind
+        kind = self.kind_entry.label if self.kind != "plain" else self.scenario_entry.label
+        return f"{kind} + {self.remedy_entry.label}" if self.remedy_entry else kind
+
+    @property
+    def story(self) -> str:
+        """The example in a sentence or two, with anything that the visitor or the kind has changed in it."""
+        example, need = self.example, self.kind_entry.need
+        is_changed = any(getattr(self, key) is not None for key in OVERRIDES)
+        if not example.story or (is_changed and self.setting == CLASSIC.id):
+            text = example.in_words()
+        elif self.slope == 0:
+            text = f"{example.story} But here the true slope is zero."
+        else:
+            text = example.story
+        return f"{text} For this kind, {need.reason}." if need and example != self.asked else text
+
+    def of_kind(self, scenario: str, kind: str = "") -> "Setup":
+        """Without the remedy and edits. Another story has other units, so only a slope of zero carries over to it."""
+        forgotten: dict[str, Any] = {"remedy": "", "move": (), "omit": ()}
+        if self.setting == STORY:
+            forgotten |= dict.fromkeys(OVERRIDES) | {"slope": 0.0 if self.slope == 0 else None}
+        return replace(self, scenario=scenario, kind=kind, **forgotten)
 
     def long_run(self) -> "Setup":
         """Without what belongs to one sample, so that equal studies share a cache entry."""
-        return replace(self, seed=0, move=(), omit=(), severity=self.severity * self.family.has_severity)
+        return replace(self, seed=0, move=(), omit=(), severity=self.severity if self.is_faulty else 0.0)
 
     def baseline(self) -> "Setup":
-        return Setup(n=self.n, noise=self.noise, level=self.level, seed=self.seed)
+        """The same example and draws, with no fault and no remedy."""
+        return replace(self, severity=0.0, remedy="", move=(), omit=())
 
-    def draw(self, draws: Draws, severity: float | Array | None = None) -> Sample:
-        if self.cure and self.cure.redesign:
-            draws = replace(draws, randomised=True)
-        return self.population.draw(draws, self.severity if severity is None else severity, self.noise)
+    def population(self, severities: Sequence[float] | Array | None = None) -> Population:
+        return self.kind_entry.population(self.example, np.array(self.severity if severities is None else severities))
 
-    def sample(self, severities: Sequence[float] | None = None) -> Sample:
+    def experiment(self, severities: Sequence[float] | Array | None = None) -> Experiment:
+        return Experiment(self.population(severities), self.n, self.level, self.remedy_entry)
+
+    def sample(self, severities: Sequence[float] | Array | None = None) -> Sample:
         """The sample on show, with any dragged points moved; at several severities, a batch."""
-        sample = self.draw(drawing.of_seed(self.seed, self.n), None if severities is None else np.array(severities))
+        sample = self.experiment(severities).draw(of_seed(self.seed, self.n))
         if not self.move:
             return sample
         x, y = sample["x"].copy(), sample["y"].copy()
@@ -136,11 +165,5 @@ class Setup:
         """Without the rows that were left out."""
         return sample.take(np.flatnonzero(~np.isin(sample.rows, self.omit))) if self.omit else sample
 
-    def model(self, sample: Sample) -> Model:
-        formula = additive("y", *self.population.process.predictors)
-        plain = Model(formula, cluster="group" if "group" in sample.variables else None)
-        return self.cure.repair(Case(plain, sample)) if self.cure else plain
-
     def fit(self, sample: Sample | None = None) -> Fit:
-        sample = self.kept(sample or self.sample())
-        return self.model(sample).fit(sample)
+        return self.experiment().fit(self.kept(sample or self.sample()))

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from lmassume.diagnosis.checks import CHECKS, Check
-from lmassume.simulation import monte_carlo, verdicts
-from lmassume.simulation.monte_carlo import Measure, average_of
+from lmassume.simulation import long_run, monte_carlo
+from lmassume.simulation.long_run import Summary
+from lmassume.simulation.measures import Measure, average_of
 from lmassume.simulation.setup import Setup
-from lmassume.simulation.verdicts import BREAKS, STRAINED, Summary
+from lmassume.simulation.verdicts import BREAKS, STRAINED
 
 SIZES = (10, 25, 50, 100, 250, 600, 2000)
 STEPS = (0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1)
@@ -30,15 +31,15 @@ class Point:
 
 def own_test(setup: Setup) -> Check:
     """Where no test is made for the fault, RESET stands for them all, to show that it only raises false alarms."""
-    symptom = setup.population.symptom
+    symptom = setup.kind_entry.symptom
     return symptom.check if symptom else CHECKS["reset"]
 
 
 @lru_cache(maxsize=2048)
 def _point(setup: Setup) -> Point:
-    batches = monte_carlo.fits(setup, DETECTION_REPLICATES, verdicts.SEED)
+    batches = monte_carlo.fits(setup.experiment(), DETECTION_REPLICATES, long_run.SEED)
     fired = np.concatenate([own_test(setup).run(fit).p_value < 0.05 for fit, _ in batches])
-    return Point(setup, average_of(fired), verdicts.summary(setup))
+    return Point(setup, average_of(fired), long_run.summary(setup))
 
 
 def point(setup: Setup) -> Point:

@@ -1,22 +1,16 @@
 """The one rule that turns simulated figures into words, for the Lab, Consequences and Practice."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-from lmassume.errors import InputError
-from lmassume.simulation import monte_carlo
-from lmassume.simulation.monte_carlo import GRID, REGIONS, Measure, Study
-from lmassume.simulation.setup import Setup
-from lmassume.stats.arrays import Array
-from lmassume.wording import figure, level_percent, percent, sentence, to_error
+from lmassume.simulation.measures import REGIONS, Measure, Study
+from lmassume.simulation.population import PLACES
+from lmassume.simulation.settings import Setting
+from lmassume.wording import figure, level_percent, percent, to_error
 
 HOLDS, WIDE, STRAINED, BREAKS, UNSCORED = "holds", "needlessly wide", "strained", "breaks", "not scored"
 # From best to worst.
 WORDS = (UNSCORED, HOLDS, WIDE, STRAINED, BREAKS)
 GOALS = ("The estimate", "The confidence interval and test", "The prediction interval")
-
-# The long run has a seed of its own, so that a verdict does not change with the sample on show.
-SEED = 20_270_101
 
 
 @dataclass(frozen=True)
@@ -52,49 +46,74 @@ def judge_coverage(coverage: Measure, level: float, trials: int) -> str:
     return judge_misses(Measure(1 - coverage.value, coverage.error), 1 - level, trials)
 
 
-def _estimate(study: Study) -> tuple[str, str]:
-    found, parts = study.measures, []
-    if bias := found.get("slope.bias"):
-        word = judge_bias(bias, found["slope.sd"].value)
-        blur = bias.error * (20 if word == HOLDS else 1)  # Digits that are only noise would suggest a bias.
-        average, truth = (to_error(study.true_slope + shift, blur) for shift in (bias.value, 0))
-        parts.append((word, f"the slope averages {average} against a true {truth}"))
-    if bias := found.get("mean.bias.worst"):
-        word, size = judge_bias(bias, spread := found["mean.sd.worst"].value), abs(bias.value)
-        side, times = "high" if bias.value > 0 else "low", figure(size / spread)
-        off = f"near x = {GRID[study.worst_place]:.0f} the fit runs {figure(size)} too {side} ({times} times its SD)"
-        parts.append((word, "the fit is centred on the mean of y" if word == HOLDS else off))
+def _slope(study: Study, setting: Setting) -> tuple[str, str]:
+    bias = study.measures["slope.bias"]
+    word = judge_bias(bias, study.measures["slope.sd"].value)
+    if word == HOLDS:
+        truth = figure(study.true_slope, 3) if study.true_slope else "0"
+        return word, f"The slope is right on average: {setting.in_slope_units(truth)}."
+    # Two digits of the bias, if the simulation has them.
+    blur = max(bias.error, abs(bias.value) / 20)
+    size, average, truth = (
+        to_error(value, blur) for value in (abs(bias.value), study.true_slope + bias.value, study.true_slope)
+    )
+    side = "high" if bias.value > 0 else "low"
+    return word, f"The slope is too {side} by {setting.in_slope_units(size)}: it averages {average}, not {truth}."
+
+
+def _height(study: Study, setting: Setting) -> tuple[str, str]:
+    bias, spread = study.measures["mean.bias.worst"], study.measures["mean.sd.worst"].value
+    word = judge_bias(bias, float(study.yardsticks[study.worst_place]))
+    if judge_bias(bias, spread) == HOLDS:
+        return word, "The line's height is right on average."
+    off = f"too {'high' if bias.value > 0 else 'low'} by {setting.in_y_units(figure(abs(bias.value)))}"
+    if word == HOLDS:
+        return word, f"The line runs {off}, which is little beside the noise."
+    return word, f"The line runs {off} at {setting.place_in_words(study.places[study.worst_place])}."
+
+
+def _estimate(study: Study, setting: Setting) -> tuple[str, str]:
+    rules = {"slope.bias": _slope, "mean.bias.worst": _height}
+    parts = [rule(study, setting) for measure, rule in rules.items() if measure in study.measures]
     if not parts:
-        return UNSCORED, "After a power of y, the fit no longer estimates this slope or mean."
-    # What fails comes first, so that the sentence cannot seem to dispute the verdict.
-    words, clauses = zip(*sorted(parts, key=lambda part: part[0] == HOLDS), strict=True)
-    return worst(*words), sentence((", although " if words[0] != HOLDS == words[-1] else ", and ").join(clauses))
+        return UNSCORED, "In some samples the fit has no finite height once the power of y is undone."
+    # What fails comes first, so that the words cannot seem to dispute the verdict.
+    words, sentences = zip(*sorted(parts, key=lambda part: -WORDS.index(part[0])), strict=True)
+    return words[0], " ".join(sentences)
 
 
-def _interval(study: Study) -> tuple[str, str]:
-    found = {name: study.measures[key] for name in ("slope", "mean") if (key := f"{name}.coverage") in study.measures}
-    if not found:
-        return UNSCORED, "The intervals are on the transformed scale, so only predictions are scored."
-    caught = [f"the true {name} {percent(coverage.value)}" for name, coverage in found.items()]
-    caught[0] += " of the time"
-    text = f"{level_percent(study.setup.level)} intervals catch {', and '.join(caught)}."
-    return worst(*(judge_coverage(coverage, study.setup.level, study.replicates) for coverage in found.values())), text
+def _interval(study: Study, setting: Setting) -> tuple[str, str]:
+    measures, level = study.measures, study.experiment.level
+    mean = "the typical y" if study.is_transformed else "the true mean"
+    targets = {"slope.coverage": "the true slope", "mean.coverage": mean}
+    found = {target: measures[key] for key, target in targets.items() if key in measures}
+    word = worst(*(judge_coverage(coverage, level, study.replicates) for coverage in found.values()))
+    sentences = []
+    if study.true_slope == 0 and "slope.rejection" in measures:
+        del found["the true slope"]
+        alarms, promised = percent(measures["slope.rejection"].value), level_percent(1 - level)
+        sentences.append(f"The test finds an effect that is not there in {alarms} of samples; it promises {promised}.")
+    if caught := [f"{target} {percent(coverage.value)}" for target, coverage in found.items()]:
+        caught[0] += " of the time"
+        sentences.append(f"{level_percent(level)} intervals catch {', and '.join(caught)}.")
+    return word, " ".join(sentences)
 
 
-def _prediction(study: Study) -> tuple[str, str]:
-    found, level = study.measures, study.setup.level
+def _prediction(study: Study, setting: Setting) -> tuple[str, str]:
+    found, level = study.measures, study.experiment.level
     if "prediction.coverage" not in found:
         return UNSCORED, "This method gives no interval for a single new observation."
     regions = {name: found[f"prediction.coverage.{name}"] for name in REGIONS}
     tails = [found["prediction.miss.below"], found["prediction.miss.above"]]
     by_region = [judge_coverage(coverage, level, 2 * study.replicates) for coverage in regions.values()]
-    by_tail = [judge_misses(misses, (1 - level) / 2, len(GRID) * study.replicates) for misses in tails]
+    by_tail = [judge_misses(misses, (1 - level) / 2, PLACES * study.replicates) for misses in tails]
     words = by_region + by_tail
     word = WIDE if set(words) == {WIDE} else worst(*(HOLDS if each == WIDE else each for each in words))
     text = f"{level_percent(level)} intervals catch {percent(found['prediction.coverage'].value)} of new points"
     if word in {STRAINED, BREAKS} and word in by_region and not (word in by_tail and WIDE in by_tail):
         name, coverage = min(regions.items(), key=lambda item: item[1].value)
-        return word, f"{text}, and {percent(coverage.value)} at {name} x."
+        place = setting.place_in_words(study.places[REGIONS[name]].mean())
+        return word, f"{text}, and {percent(coverage.value)} at {place}."
     if word in {STRAINED, BREAKS}:
         below, above = (percent(misses.value, 0) for misses in tails)
         return (
@@ -104,51 +123,7 @@ def _prediction(study: Study) -> tuple[str, str]:
     return word, f"{text}."
 
 
-def judge(study: Study) -> tuple[Verdict, ...]:
+def judge(study: Study, setting: Setting) -> tuple[Verdict, ...]:
+    """In the setting's names and units."""
     rules = (_estimate, _interval, _prediction)
-    return tuple(Verdict(goal, *rule(study)) for goal, rule in zip(GOALS, rules, strict=True))
-
-
-@lru_cache(maxsize=48)
-def _study(setup: Setup) -> Study:
-    return monte_carlo.run(setup, monte_carlo.replicates_for(setup), SEED)
-
-
-def long_run(setup: Setup) -> Study:
-    """Every replicate's scores, about half a megabyte; shared by all visitors."""
-    return _study(setup.long_run())
-
-
-@lru_cache(maxsize=256)
-def _null_p_values(setup: Setup) -> Array:
-    return monte_carlo.p_values_of_truth(setup, monte_carlo.replicates_for(setup), SEED)
-
-
-def null_p_values(setup: Setup) -> Array:
-    return _null_p_values(setup.long_run())
-
-
-@dataclass(frozen=True)
-class Summary:
-    verdicts: tuple[Verdict, ...]
-    measures: dict[str, Measure]
-    replicates: int
-
-
-@lru_cache(maxsize=4096)
-def _summary(setup: Setup) -> Summary:
-    study = _study(setup)
-    return Summary(judge(study), study.measures, study.replicates)
-
-
-def summary(setup: Setup) -> Summary:
-    """Small enough to keep for thousands of setups."""
-    return _summary(setup.long_run())
-
-
-def summary_or_reason(setup: Setup) -> Summary | str:
-    """For a list of remedies, of which some may not apply."""
-    try:
-        return summary(setup)
-    except InputError as error:
-        return str(error)
+    return tuple(Verdict(goal, *rule(study, setting)) for goal, rule in zip(GOALS, rules, strict=True))

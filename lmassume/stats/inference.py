@@ -42,6 +42,14 @@ class Uncertainty:
         """Two-sided, for an estimate that lies `gap` above its null value."""
         return t_p_value(ratio(gap, self.standard_error(loadings)), column(self.df))
 
+    def wald_test(self, effects: Array, chosen: Array) -> tuple[float, float]:
+        """F and its p-value, for one fit, of the hypothesis that the chosen effects are all zero."""
+        covariance, count = self.covariance[np.ix_(chosen, chosen)], len(chosen)
+        if not count or not np.isfinite(covariance).all() or np.linalg.matrix_rank(covariance) < count:
+            return np.nan, np.nan
+        statistic = float(effects[chosen] @ np.linalg.solve(covariance, effects[chosen])) / count
+        return statistic, float(special.fdtrc(count, self.df, statistic))
+
 
 def spherical(solution: Solution, sigma: Array, df: Array) -> Uncertainty:
     return Uncertainty(column(column(sigma**2)) * np.eye(solution.effects.shape[-1]), df)

@@ -3,11 +3,14 @@
 import argparse
 import ipaddress
 import os
+from pathlib import Path
 
 import ifaddr
 from streamlit.web import cli
 
+from lmassume.errors import InputError
 from lmassume.paths import APP_ROOT
+from lmassume.simulation.settings import FILE_VARIABLE, instructors_settings
 
 
 def _network_addresses() -> list[str]:
@@ -36,7 +39,14 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument(
         "--server.port", dest="port", default=os.environ.get("STREAMLIT_SERVER_PORT"), help="8501 unless given"
     )
+    parser.add_argument("--settings", type=Path, metavar="FILE", help="a TOML file of your own examples for the Lab")
     options, flags = parser.parse_known_args(arguments)
+    if options.settings:
+        os.environ[FILE_VARIABLE] = str(options.settings.resolve())
+    try:
+        instructors_settings()
+    except InputError as error:
+        raise SystemExit(str(error)) from None
     # Streamlit would move to a free port, unless told one, and the printed address would be wrong.
     port = options.port or ("8501" if options.for_class else None)
     own = [*(_open_to_class(str(port)) if options.for_class else []), *([f"--server.port={port}"] if port else [])]

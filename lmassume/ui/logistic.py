@@ -32,17 +32,16 @@ def _simulated() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         slug = choices.menu("Outcomes", choices.labels_of(OUTCOMES), "outcomes", width=210)
         outcomes = OUTCOMES[slug]
-        reason = None if outcomes.repair else "A straight logit has no fault to make worse, or to repair."
+        reason = None if outcomes.remedy else "A straight logit has no fault to make worse, or to remedy."
         severity = st.slider("Severity", 0.0, 1.0, 1.0, 0.1, disabled=bool(reason), help=reason, width=200)
         seed = plots.new_sample_button("yes no")
-        repaired = st.toggle(
-            outcomes.repair_label or "Repair", key=f"repair {slug}", disabled=bool(reason), help=reason
-        )
+        label = outcomes.remedy.label if outcomes.remedy else "Remedy"
+        remedied = st.toggle(label, key=f"remedy {slug}", disabled=bool(reason), help=reason)
     say(outcomes.story)
-    plots.show_exhibit(
-        logistic.binned(outcomes.fit(of_seed(seed, N), severity, repaired)), "bins", height=210, steady=slug
-    )
-    show_verdicts(consequences(slug, 0.0 if reason else severity, repaired))
+    experiment = outcomes.experiment(severity, remedied)
+    fit = experiment.fit(experiment.draw(of_seed(seed, N)))
+    plots.show_exhibit(logistic.binned(fit, experiment.population), "bins", height=210, steady=slug)
+    show_verdicts(consequences(slug, 0.0 if reason else severity, remedied))
     say(
         f"From {REPLICATES} simulated samples of {N} rows. The mean of y is the probability of a success, and the "
         "slope is in log odds. Few bins hide a bend and many add noise: the plot is a visual check, not a test. Half "

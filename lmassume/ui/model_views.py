@@ -20,7 +20,7 @@ def show_tables(model: FittedModel, level: float = 0.95) -> None:
     for number, (heading, table) in enumerate(heavy_if(model.sample.n > 5000, model_tables)(model, level).items()):
         st.markdown(f"**{heading}**")
         st.html(table)
-        if number == 0 and (notes := coding_notes(model)):
+        if number == 0 and (notes := coding_notes(model.fit)):
             say(" ".join(notes), quiet=True)
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from lmassume.errors import InputError
 from lmassume.lab import link
 from lmassume.paths import APP_ROOT
+from lmassume.simulation.settings import STORY
 from lmassume.simulation.setup import Setup
 
 
@@ -34,7 +35,7 @@ def app_address() -> str:
 
 
 def current() -> Setup:
-    setup: Setup = st.session_state.get("setup", Setup())
+    setup: Setup = st.session_state.get("setup", Setup(setting=STORY))
     return setup
 
 

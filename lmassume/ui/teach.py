@@ -12,7 +12,6 @@ from lmassume.course.lecture import lecture
 from lmassume.course.mysteries import LEVELS, NAMEABLE, Level
 from lmassume.course.text import with_figures
 from lmassume.figures.line_up import LINE_UP_PANELS
-from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.ui import choices, session
 from lmassume.ui.text import notify, say
 from lmassume.ui.workload import heavy
@@ -47,7 +46,7 @@ def _homework() -> None:
         text = st.text_area(
             "Class list, one student on each line", key="class list", height=160, persist_state="session"
         )
-        offered = choices.labels_of({slug: SCENARIOS[slug] for slug in homework.KINDS})
+        offered = homework.choices()
         scenarios = st.multiselect(
             "Scenarios", list(offered), [slug for slug in offered if slug in NAMEABLE], format_func=offered.__getitem__
         )

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import lmassume
 from benchmarks.machine import serve_app
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.simulation.setup import Setup
 from tests.browser.actions import download, lab_shows, pictures, press, shows
@@ -17,7 +17,7 @@ FAN = "/?scenario=heteroscedastic&kind=fan&severity=0.6&n=250&seed=7"
 def assert_describes(page, setup):
     """The fitted line and the three verdicts on the page are those of this setup."""
     expect(page.locator(".explanation")).to_contain_text(f"+ {setup.fit().solution.coefficients[1]:.3f} x.")
-    expect(page.locator(".verdicts p")).to_have_text([each.evidence for each in verdicts.summary(setup).verdicts])
+    expect(page.locator(".verdicts p")).to_have_text([each.evidence for each in long_run.summary(setup).verdicts])
 
 
 def point_at_a_row(page):
@@ -129,7 +129,7 @@ def test_the_setup_carries_to_consequences_and_back(visit):
     press(page, "Correlated errors")
     lab_shows(page, "kind=ar1")
     page.get_by_role("link", name="Consequences").first.click()
-    shows(page, verdicts.summary(Setup("correlated")).verdicts[1].evidence)
+    shows(page, long_run.summary(Setup("correlated")).verdicts[1].evidence)
     page.get_by_role("link", name="Lab", exact=True).click()
     lab_shows(page, "kind=ar1.*seed=7")
 

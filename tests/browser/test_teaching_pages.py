@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from lmassume.course.lessons import Link, Prediction, lessons
 from lmassume.lab import link
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.setup import Setup
 from tests.browser.actions import choose, lab_shows, pictures, press, settled, shows
 
@@ -28,7 +28,7 @@ def test_consequences_from_damage_to_remedies_to_the_overview(visit):
     press(page, "What breaks what")
     page.get_by_role("row", name="Time series").get_by_role("link").first.click()
     expect(page.locator(".cards")).to_contain_text(
-        verdicts.summary(Setup("correlated", severity=1.0)).verdicts[1].evidence
+        long_run.summary(Setup("correlated", severity=1.0)).verdicts[1].evidence
     )
 
 

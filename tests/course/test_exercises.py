@@ -21,7 +21,7 @@ def test_nobody_is_marked_wrong_for_missing_what_is_not_there():
         setup = mysteries.mystery(dice, LEVELS[-1], 100, mysteries.kinds_of(list(NAMEABLE)))
         assert mark(setup, setup.scenario).mark == RIGHT
         marks[found := mark(setup, "valid").mark] += 1
-        assert found != WRONG or setup.population.symptom.p_value(setup.fit()) < 0.01
+        assert found != WRONG or setup.kind_entry.symptom.p_value(setup.fit()) < 0.01
     assert marks.keys() == {RIGHT, FAIR, WRONG}
 
 
@@ -42,11 +42,11 @@ def test_a_line_up_has_a_fault_to_hide_and_gives_nothing_away(panel):
 
 def test_the_simulation_picks_the_repair():
     def best(*setup):
-        return forecasts.best_repairs(forecasts.candidates(Setup(*setup, 1.0)))
+        return forecasts.best_remedies(forecasts.candidates(Setup(*setup, 1.0)))
 
     assert best("heteroscedastic", "fan") == ["wls"]
-    assert forecasts.mark_repair("hc3", best("heteroscedastic", "fan")) == WRONG
-    assert forecasts.mark_repair("", best("hidden", "offset")) == RIGHT
+    assert forecasts.mark_remedy("hc3", best("heteroscedastic", "fan")) == WRONG
+    assert forecasts.mark_remedy("", best("hidden", "offset")) == RIGHT
 
 
 def test_difficulty_follows_the_record():

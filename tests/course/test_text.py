@@ -9,10 +9,11 @@ from lmassume.course import study_designs
 from lmassume.course.exhibits import lesson_figures
 from lmassume.course.lecture import lecture
 from lmassume.course.lessons import Figure, Lesson, Link, Prediction, lessons
-from lmassume.course.text import entries, setup_of, with_figures
+from lmassume.course.text import setup_of, with_figures
+from lmassume.entries import entries
 from lmassume.errors import InputError
 from lmassume.figures.packing import pack
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.setup import Setup
 from lmassume.ui.server import PAGES
 from lmassume.wording import percent
@@ -45,7 +46,7 @@ def test_every_lesson_asks_for_a_prediction_and_every_quoted_figure_is_simulated
     for lesson in lessons().values():
         assert any(isinstance(block, Prediction) for block in lesson.blocks())
         assert "[[" not in with_figures(lesson.text)
-    coverage = verdicts.summary(Setup("correlated", n=40)).measures["slope.coverage"].value
+    coverage = long_run.summary(Setup("correlated", n=40)).measures["slope.coverage"].value
     assert with_figures("[[slope.coverage: scenario=correlated&n=40]]") == percent(coverage)
 
 

@@ -39,7 +39,7 @@ def test_every_specimen_of_the_gallery_draws(slug):
 
 @pytest.mark.parametrize("scenario", ["valid", "nonlinear", "heteroscedastic", "non-normal"])
 def test_the_bounds_hold_95_percent_of_the_population(scenario):
-    kind = Setup(scenario).population
+    kind = Setup(scenario).kind_entry
     x, y = kind.draw_new(of_seed(1, 20_000), 1.0, 2).values()
     low, high = (kind.quantile(x, score + 0 * x, 1.0, 2) for score in (-1.96, 1.96))
     assert np.mean((low < y) & (y < high)) == pytest.approx(0.95, abs=0.006)

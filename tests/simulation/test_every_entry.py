@@ -13,7 +13,7 @@ from lmassume.figures.extra_panels import EXTRA_PANELS
 from lmassume.figures.panels import four_panels
 from lmassume.lab import link
 from lmassume.model.remedies import REMEDIES
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.draws import of_seed
 from lmassume.simulation.scenarios import every_kind
 from lmassume.simulation.setup import Setup
@@ -33,7 +33,7 @@ def test_a_batch_of_severities_equals_the_single_samples(setup):
         assert_allclose(np.broadcast_to(batch.residuals, (3, setup.n))[frame], single.residuals, atol=1e-9)
 
 
-@each([setup for setup in SETUPS if setup.family.has_severity])
+@each([setup for setup in SETUPS if setup.scenario_entry.has_severity])
 def test_severity_zero_is_the_valid_sample(setup):
     assert_allclose(np.sort(replace(setup, severity=0.0).sample()["y"]), np.sort(Setup().sample()["y"]), atol=1e-9)
 
@@ -53,17 +53,17 @@ def test_the_link_round_trips(setup):
 
 @each(SETUPS)
 def test_its_figure_builds_and_its_names_exist(setup):
-    fit, kind = setup.fit(), setup.population
+    fit, kind = setup.fit(), setup.kind_entry
     figure = to_plotly([*four_panels(fit), EXTRA_PANELS[kind.panel].build(fit)], 3)
     assert len(go.Figure(figure.to_dict()).layout.annotations) == 5  # Building it again validates it.
     assert set(kind.remedies) <= set(REMEDIES)
 
 
-@each([setup for setup in SETUPS if setup.population.symptom])
+@each([setup for setup in SETUPS if setup.kind_entry.symptom])
 def test_its_symptom_shows_at_full_severity_and_seldom_at_none(setup):
     def share_visible(severity):
         fit = setup.fit(setup.draw(of_seed(range(200), setup.n), severity))
-        return setup.population.symptom.visible(fit, setup.population.symptom.p_value(fit)).mean()
+        return setup.kind_entry.symptom.visible(fit, setup.kind_entry.symptom.p_value(fit)).mean()
 
     assert share_visible(1.0) > 0.9
     assert share_visible(0.0) < 0.12
@@ -71,7 +71,7 @@ def test_its_symptom_shows_at_full_severity_and_seldom_at_none(setup):
 
 @each(SETUPS)
 def test_without_a_fault_every_verdict_holds(setup):
-    assert {verdict.word for verdict in verdicts.summary(replace(setup, severity=0.0)).verdicts} == {"holds"}
+    assert {verdict.word for verdict in long_run.summary(replace(setup, severity=0.0)).verdicts} == {"holds"}
 
 
 @pytest.mark.parametrize("remedy", REMEDIES)
@@ -86,4 +86,4 @@ def test_a_remedy_gives_the_same_in_a_batch_as_alone(remedy):
 @pytest.mark.parametrize("remedy", ["log-y", "sqrt-y", "box-cox", "cluster", "add-predictor", "interaction"])
 def test_a_remedy_that_cannot_apply_says_so(remedy):
     with pytest.raises(InputError):
-        verdicts.summary(Setup(remedy=remedy))
+        long_run.summary(Setup(remedy=remedy))

@@ -3,14 +3,14 @@ import itertools
 import pytest
 
 import lmassume
-from lmassume.simulation import sweeps, verdicts
+from lmassume.simulation import long_run, sweeps, verdicts
 from lmassume.simulation.hundred import hundred
 from lmassume.simulation.monte_carlo import Measure
 from lmassume.simulation.setup import Setup
 
 
 def words(*arguments, **options):
-    return [verdict.word for verdict in verdicts.summary(Setup(*arguments, **options)).verdicts]
+    return [verdict.word for verdict in long_run.summary(Setup(*arguments, **options)).verdicts]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from lmassume.figures import space
 from lmassume.figures.plot import Axis, Exhibit, Mark, Plot, Slider, level_line
 from lmassume.model.fit import Fit
 from lmassume.simulation import planes
-from lmassume.simulation.planes import CORRELATIONS, PENALTIES, PLANE, Scoreboard
+from lmassume.simulation.planes import CORRELATIONS, PENALTIES, Scoreboard
 from lmassume.stats.arrays import Array, average, standardise
 
 _SPAN, _OTHER_SAMPLES = (-10.0, 60.0), 6
@@ -18,7 +18,7 @@ _PENALTY = Axis("Ridge penalty", ticks=((-3, "0.001"), (-2, "0.01"), (-1, "0.1")
 def _wobble(fit: Fit, seed: int) -> Plot:
     others = [
         space.surface(
-            space.fitted_heights(PLANE.fit(planes.collinear(seed + step))),
+            space.fitted_heights(planes.collinear(seed + step)),
             _SPAN,
             _SPAN,
             (1, 1),
@@ -104,7 +104,7 @@ def _caption(found: Scoreboard, frame: int, correlation: float) -> str:
 
 
 def collinearity(seed: int) -> Exhibit:
-    fit, found = PLANE.fit(planes.collinear(seed)), planes.long_run()
+    fit, found = planes.collinear(seed), planes.scoreboard()
     return Exhibit(
         [_wobble(fit, seed), _pairs(fit, found), _matrix(fit), *_ridge(fit, found)],
         [_caption(found, frame, r) for frame, r in enumerate(_correlation(fit, "x", "x2"))],

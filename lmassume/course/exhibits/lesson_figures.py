@@ -10,10 +10,10 @@ from lmassume.course.lessons import Figure
 from lmassume.course.text import setup_of
 from lmassume.diagnosis.evidence import where_to_look
 from lmassume.errors import InputError
-from lmassume.figures import long_run, scatter
+from lmassume.figures import many_samples, scatter
 from lmassume.figures.extra_panels import PANELS, distribution
 from lmassume.figures.plot import SEVERITY, SEVERITY_STEPS, Axis, Exhibit, across
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.hundred import hundred
 from lmassume.simulation.setup import Setup
 from lmassume.wording import percent
@@ -22,27 +22,27 @@ from lmassume.wording import percent
 def _panels(setup: Setup, slugs: Sequence[str]) -> Exhibit:
     if unknown := [slug for slug in slugs if slug not in PANELS and slug != "data"]:
         raise InputError(f"A panel must be data, {', '.join(PANELS)}; got “{unknown[0]}”.")
-    fit = setup.fit(setup.sample(SEVERITY_STEPS.tolist() if setup.is_faulty else None))
-    plots = [scatter.data_and_fit(fit) if slug == "data" else PANELS[slug].build(fit) for slug in slugs]
-    return Exhibit(plots, where_to_look(setup.population.symptom, fit), SEVERITY if setup.is_faulty else None)
+    severities = SEVERITY_STEPS if setup.is_faulty else None
+    fit, population = setup.fit(setup.sample(severities)), setup.population(severities)
+    plots = [scatter.data_and_fit(fit, population) if slug == "data" else PANELS[slug].build(fit) for slug in slugs]
+    return Exhibit(plots, where_to_look(setup.kind_entry.symptom, fit), SEVERITY if setup.is_faulty else None)
 
 
 def _intervals(setup: Setup) -> Exhibit:
-    found = verdicts.summary(setup).verdicts
-    data = scatter.data_and_fit(setup.fit(), level=setup.level)
+    found = long_run.summary(setup).verdicts
+    data = scatter.data_and_fit(setup.fit(), setup.population(), level=setup.level)
     plots = [
         replace(data, title="One sample"),
-        long_run.stacked_intervals(hundred(setup), "The slope in 100 samples"),
-        long_run.along_x(verdicts.long_run(setup), verdicts.long_run(setup.baseline()))[-2],
+        many_samples.stacked_intervals(hundred(setup), "The slope in 100 samples"),
+        many_samples.along_x(long_run.study(setup), long_run.study(setup.baseline()))[-2],
     ]
     return Exhibit(plots, [f"In the long run: {found[1].evidence} Prediction: {found[2].evidence}"])
 
 
 def _central_limit(setup: Setup) -> Exhibit:
-    study, one = verdicts.long_run(setup), replace(setup, n=2000).sample()
-    assert one.truth
+    study, one = long_run.study(setup), replace(setup, n=2000).sample()
     shown = {
-        "Single errors": one["y"] - one.truth.mean({"x": one["x"]}),
+        "Single errors": one["y"] - setup.population().true_mean({"x": one["x"]}),
         "The slope's error": study.scores["slope"] - study.true_slope,
         "The error in the line's height": study.scores["mean.error"].mean(-1),
     }
@@ -63,21 +63,21 @@ def _central_limit(setup: Setup) -> Exhibit:
 
 
 def _with_and_without(setup: Setup) -> Exhibit:
-    sample = setup.sample(SEVERITY_STEPS.tolist())
+    sample = setup.sample(SEVERITY_STEPS)
     fit, moved = setup.fit(sample), int(np.abs(sample["y"][-1] - sample["y"][0]).argmax())
     without = replace(setup, omit=(moved + 1,)).fit(sample)
     line = scatter.fitted_line(
         without, across(sample["x"]), role="second", name=f"Without row {moved + 1}", dashed=True
     )
     plots = [
-        scatter.data_and_fit(fit, truth=False).plus(line),
+        scatter.data_and_fit(fit, setup.population(), truth=False).plus(line),
         PANELS["leverage"].build(fit),
         PANELS["cook"].build(fit),
     ]
     slopes = zip(fit.solution.coefficients[:, 1], without.solution.coefficients[:, 1], strict=True)
     captions = [
         f"The slope is {slope:.2f} with row {moved + 1} and {other:.2f} without it. {look}"
-        for (slope, other), look in zip(slopes, where_to_look(setup.population.symptom, fit), strict=True)
+        for (slope, other), look in zip(slopes, where_to_look(setup.kind_entry.symptom, fit), strict=True)
     ]
     return Exhibit(plots, captions, SEVERITY)
 

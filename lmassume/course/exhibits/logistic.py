@@ -9,8 +9,10 @@ from lmassume.figures import logistic
 from lmassume.figures.plot import Axis, Exhibit, Mark, Plot, Slider, across, as_frames, bars
 from lmassume.figures.scatter import fitted_line, true_mean
 from lmassume.formula.terms import parse
+from lmassume.model.families import LOGISTIC
 from lmassume.model.fit import Fit, Model
 from lmassume.model.sample import Sample
+from lmassume.simulation.population import Population
 from lmassume.wording import figure
 
 PUTTS = {
@@ -23,7 +25,7 @@ BIN_COUNTS = (3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40)
 
 
 def putts_fit() -> Fit:
-    return Model(parse("cbind(made, missed) ~ length", list(PUTTS)), "binomial").fit(Sample(PUTTS, np.arange(1, 6)))
+    return Model(parse("cbind(made, missed) ~ length", list(PUTTS)), LOGISTIC).fit(Sample(PUTTS, np.arange(1, 6)))
 
 
 def putts(step: int) -> Exhibit:
@@ -72,8 +74,8 @@ def putts(step: int) -> Exhibit:
     )
 
 
-def binned(fit: Fit) -> Exhibit:
-    truth = true_mean(fit, across(fit.sample["x"]))
+def binned(fit: Fit, population: Population) -> Exhibit:
+    truth = true_mean(fit, population, across(fit.sample["x"]))
     on_logit_scale = replace(truth, y=special.logit(truth.y), name="Truth")
     plots = [
         as_frames([logistic.empirical_logits(fit, "x", count) for count in BIN_COUNTS]).plus(on_logit_scale),

@@ -10,43 +10,48 @@ from lmassume.figures.extra_panels import distribution
 from lmassume.figures.panels import along_fitted, normal_qq, observations
 from lmassume.figures.plot import SEVERITY, SEVERITY_STEPS, Axis, Exhibit, Mark, Plot, across, joined, strokes
 from lmassume.formula.terms import parse
+from lmassume.formula.variables import Factor
+from lmassume.model.families import LINEAR
 from lmassume.model.fit import Model
-from lmassume.model.sample import Factor, Sample
+from lmassume.model.sample import Sample
 from lmassume.simulation.draws import of_seed
-from lmassume.simulation.processes import SLOPE
+from lmassume.simulation.population import Population
 from lmassume.simulation.setup import Setup
-from lmassume.stats.arrays import ratio, sum_of_squares
+from lmassume.stats.arrays import Array, ratio, sum_of_squares
 from lmassume.stats.residual_tests import f_test
-from lmassume.stats.shape import normal_density, skewness
-from lmassume.wording import figure
+from lmassume.stats.shape import histogram, skewness
+from lmassume.wording import figure, split_unit
 
-_STANDS = np.array([5.0, 17, 29, 41])
-_SCORES = np.linspace(-3, 3, 61)
+_STANDS = np.array([0.1, 0.34, 0.58, 0.82])
+
+
+def _densities(population: Population, x: Array) -> tuple[Array, Array]:
+    """The values of y at each x and their density, without the outermost thousandths."""
+    edges, density = histogram(np.sort(population.responses_at({"x": x}))[..., 2:-2], 48)
+    for _ in range(2):
+        padded = np.concatenate([0 * density[..., :1], density, 0 * density[..., :1]], axis=-1)
+        density = (padded[..., :-2] + 2 * density + padded[..., 2:]) / 4
+    return (edges[..., 1:] + edges[..., :-1]) / 2, density
 
 
 def standing_curves(setup: Setup) -> Exhibit:
     """The density of y at four values of x, drawn sideways."""
-    severities = SEVERITY_STEPS if setup.is_faulty else np.zeros(1)
-    sample, shape = setup.sample(severities.tolist()), (len(_STANDS), len(_SCORES))
-    assert sample.truth
-    at, scores = np.repeat(_STANDS, len(_SCORES)), np.tile(_SCORES, len(_STANDS))
-    y = setup.population.quantile(at, scores, severities, setup.noise).reshape(-1, *shape)
-    density = ratio(normal_density(_SCORES, 0, 1), np.asarray(np.gradient(y, _SCORES, axis=-1)))
-    x = (
-        _STANDS[:, None]
-        + 8 * density / density.max((-2, -1), keepdims=True) ** 0.5 / density.max(-1, keepdims=True) ** 0.5
-    )
-    along, feet = across(np.array([0.0, 50])), np.broadcast_to(_STANDS[:, None], shape)
+    severities, example = SEVERITY_STEPS if setup.is_faulty else np.zeros(1), setup.example
+    sample, population, stands = setup.sample(severities), setup.population(severities), example.x_at(_STANDS)
+    y, density = _densities(population, stands)
+    tallest = np.sqrt(density.max((-2, -1), keepdims=True) * density.max(-1, keepdims=True))
+    feet = np.broadcast_to(stands[:, None], y.shape)
+    x, along = feet + 0.16 * example.width * ratio(density, tallest, 0), across(example.x_at(np.array([0.005, 1])))
 
     def plot(title: str, axis: str, tilt: float) -> Plot:
-        assert sample.truth
         marks = (
             Mark("points", sample["x"], sample["y"] - tilt * sample["x"], rows=sample.rows),
             Mark("sheet", strokes(x), strokes(y - tilt * feet), "truth"),
             Mark("line", strokes(x), strokes(y - tilt * feet), "truth", "y at this x"),
-            Mark("line", along, sample.truth.mean({"x": along}) - tilt * along, "truth", "True mean", dashed=True),
+            Mark("line", along, population.true_mean({"x": along}) - tilt * along, "truth", "True mean", dashed=True),
         )
-        return Plot(title, Axis("x"), Axis(axis), marks, hint="Each curve lies on its side; a flat one is enlarged.")
+        hint = "Each curve lies on its side; a flat one is enlarged."
+        return Plot(title, Axis(example.xname), Axis(axis), marks, hint=hint)
 
     captions = {
         "valid": "Every curve is normal, has the same width, and is centred on one straight line.",
@@ -55,15 +60,18 @@ def standing_curves(setup: Setup) -> Exhibit:
         "non-normal": "The means stay on the line and the variances stay equal, but the shape is not normal.",
         "correlated": "Every curve is just as it should be. What fails lies between them: neighbours stray together.",
     }
-    plots = [plot("Curves standing on the line", "y", 0), plot("The same, with the slope taken out", "y − 2x", SLOPE)]
-    return Exhibit(plots, [captions.get(setup.scenario, setup.population.why)], SEVERITY if setup.is_faulty else None)
+    levelled = f"{split_unit(example.yname)[0]} − {example.slope:g}x"
+    plots = [
+        plot("Curves standing on the line", example.yname, 0),
+        plot("The same, with the slope taken out", levelled, example.slope),
+    ]
+    return Exhibit(plots, [captions.get(setup.scenario, setup.kind_entry.why)], SEVERITY if setup.is_faulty else None)
 
 
 def errors_and_residuals(setup: Setup) -> Exhibit:
     fit = setup.fit()
-    assert fit.sample.truth
     x, y = fit.sample["x"], fit.sample["y"]
-    truth, base = fit.sample.truth.mean({"x": x}), scatter.data_and_fit(fit)
+    truth, base = setup.population().true_mean({"x": x}), scatter.data_and_fit(fit, setup.population())
     plots = [
         replace(base, title=title).plus(Mark("line", joined(x, x), joined(y, heights), "flagged", thin=True))
         for title, heights in (("Errors: from the true mean", truth), ("Residuals: from the fitted line", fit.fitted))
@@ -74,8 +82,7 @@ def errors_and_residuals(setup: Setup) -> Exhibit:
 
 def two_histograms(setup: Setup) -> Exhibit:
     sample = setup.sample()
-    assert sample.truth
-    y, errors = sample["y"], sample["y"] - sample.truth.mean({"x": sample["x"]})
+    y, errors = sample["y"], sample["y"] - setup.population().true_mean({"x": sample["x"]})
     plots = [
         distribution("Histogram of y", Axis("y"), y),
         distribution("Histogram of the errors", Axis("Error"), errors),
@@ -92,14 +99,17 @@ GROUPED = {"t": "t test", "anova": "ANOVA", "ancova": "ANCOVA"}
 def groups_as_regression(design: str, seed: int) -> Exhibit:
     count, draws = 2 if design == "t" else 3, of_seed(seed, 48)
     codes, levels = np.arange(48) % count, tuple("ABC"[:count])
-    y = 20 + np.array([0, 4, 9])[codes] + 0.4 * draws.x * (design == "ancova") + 3 * draws.z
-    sample = Sample({"y": y, "x": draws.x, "group": Factor(codes, levels)}, np.arange(1, 49))
-    fit = Model(parse("y ~ x + group" if design == "ancova" else "y ~ group", list(sample.variables))).fit(sample)
+    covariate, slope = 50 * draws.u, 0.4 if design == "ancova" else 0
+    y = 20 + np.array([0, 4, 9])[codes] + slope * covariate + 3 * draws.z
+    sample = Sample({"y": y, "x": covariate, "group": Factor(codes, levels)}, np.arange(1, 49))
+    fit = Model(parse("y ~ x + group" if design == "ancova" else "y ~ group", list(sample.variables)), LINEAR).fit(
+        sample
+    )
     groups, solution = [y[codes == code] for code in range(count)], fit.solution
     statistic = float(f_test(sum_of_squares(solution.effects[1:]), count - 1, solution.rss, solution.df)[0])
     x, axis = codes + 0.4 * (draws.u - 0.5), Axis("Group", (-0.5, count - 0.5), tuple(enumerate(levels)))
     if design == "ancova":
-        x, axis = draws.x, Axis("x")
+        x, axis = covariate, Axis("x")
         caption = "The formula y ~ x + group fits one line for each group, all parallel."
     elif design == "anova":
         caption = f"One-way ANOVA gives F = {stats.f_oneway(*groups).statistic:.2f}. "
@@ -119,13 +129,14 @@ DEGREES = {str(degree): f"Degree {degree}" for degree in (1, 2, 3, 5, 8)}
 
 
 def polynomial(choice: str, seed: int) -> Exhibit:
-    degree, sample = int(choice), Setup("nonlinear", severity=1.0, n=14, noise=4, seed=seed).sample()
-    fit = Model(parse(f"y ~ poly(x, {degree})", ["x", "y"])).fit(sample)
+    setup = Setup("nonlinear", severity=1.0, n=14, noise=4, seed=seed)
+    degree, sample = int(choice), setup.sample()
+    fit = Model(parse(f"y ~ poly(x, {degree})", ["x", "y"]), LINEAR).fit(sample)
     x = across(np.array([-8.0, 58]), 150)
     marks = (
         observations(fit, sample["x"], sample["y"]),
         scatter.fitted_line(fit, x, stretches=False),
-        scatter.true_mean(fit, x),
+        scatter.true_mean(fit, setup.population(), x),
     )
     powers = range(degree + 1)
     table = [

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
 
 from lmassume.diagnosis.evidence import where_to_look
 from lmassume.figures import space
@@ -12,7 +11,9 @@ from lmassume.figures.panels import ZERO, along_fitted, four_panels, residual_ax
 from lmassume.figures.plot import SEVERITY, SEVERITY_STEPS, Axis, Exhibit, Mark, Plot, Role
 from lmassume.model.fit import Fit
 from lmassume.simulation import planes
+from lmassume.simulation.draws import of_seed
 from lmassume.simulation.planes import TWIST_REACH, Specimen
+from lmassume.simulation.population import Population
 from lmassume.stats.arrays import Array
 from lmassume.stats.influence import mahalanobis_squared
 from lmassume.stats.least_squares import solve
@@ -21,24 +22,39 @@ from lmassume.wording import figure
 X_SPAN = (0.0, 50.0)
 
 
-def specimen(chosen: Specimen, seed: int) -> Exhibit:
-    setup = chosen.setup
-    severities = SEVERITY_STEPS if setup.is_faulty else np.zeros(1)
-    fit = chosen.fit(seed, severities)
+def bounds(population: Population) -> tuple[Mark, Mark]:
+    """The two surfaces between which 95% of the population lies."""
+    spans = population.predictors.span, planes.X2_SPAN
 
     def bound(share: float, name: str) -> Mark:
         def heights(x: Array, x2: Array) -> Array:
-            return np.asarray(x2 + setup.population.quantile(x, special.ndtri(share + 0 * x), severities, setup.noise))
+            # Neighbouring cells share their corners.
+            corners, which = np.unique([x, x2], axis=1, return_inverse=True)
+            y = np.sort(population.responses_at({"x": corners[0], "x2": corners[1]}))
+            return np.asarray(y[..., which, int(share * y.shape[-1])])
 
-        return space.surface(heights, X_SPAN, X_SPAN, (12, 1), role="truth", name=name)
+        # From just inside the range, since a logarithm has no value at zero.
+        inside = (spans[0][0] + np.ptp(spans[0]) / 200, spans[0][1])
+        return space.surface(heights, inside, spans[1], (12, 1), role="truth", name=name)
 
-    bounds = bound(0.025, "Bounds of 95% of the population"), bound(0.975, "")
+    return bound(0.025, "Bounds of 95% of the population"), bound(0.975, "")
+
+
+def specimen(chosen: Specimen, seed: int) -> Exhibit:
+    setup = chosen.setup
+    experiment = chosen.experiment(SEVERITY_STEPS if setup.is_faulty else np.zeros(1))
+    fit, population = experiment.fit(experiment.draw(of_seed(seed, setup.n))), experiment.population
     panels = four_panels(fit)
-    if setup.scenario == "correlated":
+    if population.fault.is_serial:
         panels[3] = EXTRA_PANELS["order"].build(fit)
-    looks = where_to_look(setup.population.symptom, fit)
+    looks = where_to_look(setup.kind_entry.symptom, fit)
     return Exhibit(
-        [space.cloud(fit, "The data and the fitted plane", (X_SPAN, X_SPAN), *bounds), *panels],
+        [
+            space.cloud(
+                fit, "The data and the fitted plane", (population.predictors.span, planes.X2_SPAN), *bounds(population)
+            ),
+            *panels,
+        ],
         looks,
         SEVERITY if setup.is_faulty else None,
     )
@@ -80,15 +96,14 @@ def _by_side(fit: Fit) -> Plot:
 
 def twist(formula: str, seed: int) -> Exhibit:
     fit, x2 = planes.twisted(formula, seed, SEVERITY_STEPS), np.array([-TWIST_REACH, TWIST_REACH], dtype=float)
-    truth = fit.sample.truth
-    assert truth
+    truth = planes.twisting(SEVERITY_STEPS).true_mean
     ends, heights = np.array(X_SPAN), space.fitted_heights(fit)
     lines = tuple(
         Mark("line", ends, heights(ends, np.full(2, at)), role, f"x2 = {figure(at, 1)}", dashed=sign < 0)
         for at, (sign, role, _) in zip(x2, _SIDES, strict=True)
     )
     fitted, true = (
-        (at(np.ones(2), x2) - at(np.zeros(2), x2)) for at in (heights, lambda x, x2: truth.mean({"x": x, "x2": x2}))
+        (at(np.ones(2), x2) - at(np.zeros(2), x2)) for at in (heights, lambda x, x2: truth({"x": x, "x2": x2}))
     )
     slopes = (Mark("line", x2, fitted, "fit", "Fit"), Mark("line", x2, true, "truth", "Truth", dashed=True))
     plots = [

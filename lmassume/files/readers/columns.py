@@ -26,15 +26,17 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TypedColumn:
     values: pd.Series
     kind: Kind
     notes: list[str]  # each continues the words "Column “x” "
 
 
-def read_column(cells: pd.Series, spelling: Spelling, decimal: str, kind: str | None, na_is_missing: bool) -> Reading:
+def read_column(
+    cells: pd.Series, spelling: Spelling, decimal: str, kind: str | None, na_is_missing: bool
+) -> TypedColumn:
     if kind == "text":
-        return Reading(_as_text(cells, na_is_missing).values, "text", [])
+        return TypedColumn(_as_text(cells, na_is_missing).values, "text", [])
     numbers, grouped = spelling.parse(decimal)
     strays = spelling.cells.drop(numbers.index) if len(numbers) < len(spelling.cells) else cells.iloc[:0]
     if numbers.empty and len(strays) and strays.str.fullmatch(_ISO_DATE).all():
@@ -46,10 +48,10 @@ def read_column(cells: pd.Series, spelling: Spelling, decimal: str, kind: str | 
                 f"is mostly numbers, but stays text because of {_first(cells[strays.index])}. "
                 "Correct or empty such cells, or read the column as numbers to make them missing."
             )
-            return Reading(text.values, "text", [note])
+            return TypedColumn(text.values, "text", [note])
         if strays.str.fullmatch(_OTHER_DATE).all():
             note = f"holds dates such as {quoted(strays.iloc[0])}, kept as text. To use them, write them as 2024-01-31."
-            return Reading(text.values, "date", [note])
+            return TypedColumn(text.values, "date", [note])
         return text
 
     notes = []
@@ -64,26 +66,26 @@ def read_column(cells: pd.Series, spelling: Spelling, decimal: str, kind: str | 
         notes.append(f"has thousands marks: {quoted(grouped.iloc[0])} was read as {numbers.get(grouped.index[0])}.")
     if "date" in str(cells.name).lower() and len(numbers) and numbers.between(*_SERIAL_DATES).all():
         notes.append("seems to hold dates as a spreadsheet's count of days, and was read as those numbers.")
-    return Reading(numbers.reindex(cells.index), "number", notes)
+    return TypedColumn(numbers.reindex(cells.index), "number", notes)
 
 
 def _first(cells: pd.Series) -> str:
     return f"{quoted(cells.iloc[0])} on line {cells.index[0]}{and_more(len(cells))}"
 
 
-def _as_dates(cells: pd.Series, dates: pd.Series, kind: str | None) -> Reading:
+def _as_dates(cells: pd.Series, dates: pd.Series, kind: str | None) -> TypedColumn:
     if kind is None:
-        return Reading(dates.reindex(cells.index), "date", [])
+        return TypedColumn(dates.reindex(cells.index), "date", [])
     days = (pd.to_datetime(dates, format="ISO8601", errors="coerce") - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(
         "1D"
     )
     notes = ["holds dates, read as days since 1970-01-01."]
     if days.hasnans:
         notes.append(f"has {_first(dates[days.isna()])}, which is not in the calendar, read as missing.")
-    return Reading(days.reindex(cells.index), "number", notes)
+    return TypedColumn(days.reindex(cells.index), "number", notes)
 
 
-def _as_text(cells: pd.Series, na_is_missing: bool) -> Reading:
+def _as_text(cells: pd.Series, na_is_missing: bool) -> TypedColumn:
     notes = []
     is_na = cells.eq("NA") & na_is_missing
     if count := int(is_na.sum()):
@@ -100,4 +102,4 @@ def _as_text(cells: pd.Series, na_is_missing: bool) -> Reading:
             f"has both {_first(twins.iloc[:1])} and {_first(twins.iloc[1:2])}, kept as different groups. "
             "If they are one group, spell them alike."
         )
-    return Reading(values, "text", notes)
+    return TypedColumn(values, "text", notes)

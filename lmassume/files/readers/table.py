@@ -62,10 +62,10 @@ def load_table(data: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
         decimal, doubts = options.decimal or ".", list[str]()
         if options.decimal is None and kinds.get(name) != "text":
             decimal, doubts = spelling.settle(name, shared_mark, grid.separator)
-        reading = read_column(cells[name], spelling, decimal, kinds.get(name), options.na_is_missing)
-        own_notes = doubts + [f"Column {quoted(name)} {note}" for note in reading.notes]
-        values[name] = reading.values.reset_index(drop=True)
-        columns.append(Column(name, reading.kind, int(reading.values.isna().sum()), " ".join(own_notes)))
+        typed = read_column(cells[name], spelling, decimal, kinds.get(name), options.na_is_missing)
+        own_notes = doubts + [f"Column {quoted(name)} {note}" for note in typed.notes]
+        values[name] = typed.values.reset_index(drop=True)
+        columns.append(Column(name, typed.kind, int(typed.values.isna().sum()), " ".join(own_notes)))
         notes += own_notes
     frame = pd.DataFrame(values)
     if not options.keep_rows and _ends_in_sums(frame):

@@ -6,23 +6,24 @@ from html import escape
 
 import streamlit as st
 
-from lmassume.figures import long_run, scatter
+from lmassume.figures import many_samples, scatter
 from lmassume.figures.panels import along_fitted
-from lmassume.simulation import monte_carlo, verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.hundred import COUNT, hundred
-from lmassume.simulation.monte_carlo import Measure
+from lmassume.simulation.measures import MEASURES, Measure, Study, is_rate
 from lmassume.simulation.setup import Setup
 from lmassume.ui import plots, session
 from lmassume.ui.consequences.progress import simulate_each
 from lmassume.ui.text import markup_table, say, show_verdicts
 from lmassume.ui.workload import heavy_if
-from lmassume.wording import level_percent, to_error
+from lmassume.wording import level_percent, percent, to_error
 
 _LABELS = {
     "slope.bias": "Bias of the slope",
     "slope.sd": "Actual SD of the slope",
     "slope.se": "Its average reported standard error",
     "slope.coverage": "Intervals that catch the true slope",
+    "slope.rejection": "Tests that reject a slope of zero",
     "mean.coverage": "Intervals that catch the true mean",
     "prediction.coverage": "New points caught",
     "prediction.coverage.low": "New points caught at low x",
@@ -38,7 +39,7 @@ def with_error(name: str, measure: Measure | None) -> str:
         return "–"
     if math.isinf(measure.value):
         return "unbounded"
-    scale, unit = (100, "%") if "coverage" in name or "miss" in name else (1, "")
+    scale, unit = (100, "%") if is_rate(name) else (1, "")
     value, error = scale * measure.value, scale * measure.error
     if not error:
         return f"{value:.0f}{unit}"
@@ -52,14 +53,14 @@ def _intervals(setup: Setup) -> None:
     fit, title = behind.fit(), f"A hundred {level_percent(setup.level)} intervals"
     reach = max(abs(end - each.truth).max() for each in (found, valid) for end in each.intervals[1:])
     scene = [
-        long_run.stacked_intervals(found, title, chosen, (found.truth - reach, found.truth + reach)),
-        long_run.stacked_intervals(
+        many_samples.stacked_intervals(found, title, chosen, (found.truth - reach, found.truth + reach)),
+        many_samples.stacked_intervals(
             valid, "The same draws, valid model", None, (valid.truth - reach, valid.truth + reach)
         ),
     ]
     sample = [
         replace(
-            scatter.data_and_fit(fit),
+            scatter.data_and_fit(fit, setup.population()),
             title=f"Sample {chosen + 1}, which {'misses' if found.missed[chosen] else 'catches'} it",
         ),
         along_fitted(fit)[0],
@@ -85,24 +86,32 @@ def _intervals(setup: Setup) -> None:
         session.link_to("lab", "This sample in the Lab", behind)
 
 
+def _power(study: Study, baseline: Study) -> str:
+    own, valid = (percent(each.measures["slope.rejection"].value) for each in (study, baseline))
+    if study.true_slope == 0:
+        return f"False alarms: there is no slope, and the test finds one in {own} of samples, against {valid} for the valid model."
+    return f"Power: the test finds the slope in {own} of samples, against {valid} for the valid model."
+
+
 def show(setup: Setup) -> None:
-    study, baseline = simulate_each(verdicts.long_run, [setup, setup.baseline()])
-    show_verdicts(verdicts.summary(setup).verdicts)
-    scene = long_run.along_x(study, baseline)
+    study, baseline = simulate_each(long_run.study, [setup, setup.baseline()])
+    show_verdicts(long_run.summary(setup).verdicts)
+    scene = many_samples.along_x(study, baseline)
     if "slope" in study.scores:
+        say(_power(study, baseline))
         _intervals(setup)
-        p_values = simulate_each(verdicts.null_p_values, [setup, setup.baseline()])
-        scene = [long_run.sampling_distribution(study, baseline), long_run.null_p_values(*p_values), *scene]
+        p_values = simulate_each(long_run.null_p_values, [setup, setup.baseline()])
+        scene = [many_samples.sampling_distribution(study, baseline), many_samples.null_p_values(*p_values), *scene]
     else:
         say("This remedy changes what the slope means, so it is scored on what it says about y, on the original scale.")
     st.subheader(f"Over {study.replicates:,} samples")
     plots.show(plots.packed(scene, columns=3), "long run")
     rows = [
         (escape(_LABELS[name]), with_error(name, study.measures.get(name)), with_error(name, baseline.measures[name]))
-        for name in monte_carlo.MEASURES
+        for name in MEASURES
         if name in _LABELS
     ]
-    markup_table(["Measure", "This setup", long_run.BASELINE], rows)
+    markup_table(["Measure", "This setup", many_samples.BASELINE], rows)
     say(
         "± gives two Monte Carlo errors: how far another run of the simulation could land. x is redrawn in every "
         "sample.",

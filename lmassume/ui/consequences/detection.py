@@ -2,7 +2,7 @@
 
 from html import escape
 
-from lmassume.figures.long_run import detection_and_damage
+from lmassume.figures.many_samples import detection_and_damage
 from lmassume.simulation import sweeps
 from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, plots
@@ -12,7 +12,7 @@ from lmassume.ui.text import badge, markup_table, notify, say
 
 
 def show(setup: Setup) -> None:
-    options = {"n": "As n grows"} | ({"severity": "As severity grows"} if setup.family.has_severity else {})
+    options = {"n": "As n grows"} | ({"severity": "As severity grows"} if setup.scenario_entry.has_severity else {})
     by_size = choices.buttons("What to vary", options, "sweep") == "n"
     say(
         "A test asks whether a fault can be seen, which gets easier with more rows. Whether it does harm is another "
@@ -22,7 +22,7 @@ def show(setup: Setup) -> None:
         notify(["This view is of the plain fit, without the remedy."])
     points = simulate_each(sweeps.point, (sweeps.over_n if by_size else sweeps.over_severity)(setup))
     plots.show(plots.packed(detection_and_damage(points, by_size)), "sweep plots")
-    say(setup.population.why)
+    say(setup.kind_entry.why)
     rows = [
         (
             f"{point.setup.n:,}" if by_size else f"{point.setup.severity:g}",
@@ -40,5 +40,5 @@ def show(setup: Setup) -> None:
         "strained or breaks.",
         quiet=True,
     )
-    if setup.population.symptom is None:
+    if setup.kind_entry.symptom is None:
         say("No test is made for this case, so RESET is shown: it fires about as often as chance allows.", quiet=True)

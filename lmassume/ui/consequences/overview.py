@@ -1,10 +1,9 @@
 """One table of what breaks what."""
 
-from dataclasses import replace
 from html import escape
 
 from lmassume.lab import link
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run, verdicts
 from lmassume.simulation.scenarios import every_kind
 from lmassume.simulation.setup import Setup
 from lmassume.ui.consequences.progress import simulate_each
@@ -12,9 +11,8 @@ from lmassume.ui.text import badge, markup_table, say
 
 
 def show(setup: Setup) -> None:
-    common = replace(setup.baseline(), severity=setup.severity)
     setups = [
-        replace(common, scenario=scenario.slug, kind=kind.slug)
+        setup.of_kind(scenario.slug, kind.slug)
         for scenario, kind in every_kind()
         if scenario.has_severity or kind is scenario.first
     ]
@@ -24,13 +22,13 @@ def show(setup: Setup) -> None:
     )
     rows = [
         (
-            f"{escape(each.family.label)}: <b>{escape(each.population.label)}</b>",
+            f"{escape(each.scenario_entry.label)}: <b>{escape(each.kind_entry.label)}</b>",
             *(
                 f'<a href="{escape(link.address("consequences", each))}">{badge(verdict.word)} '
                 f"<small>{escape(verdict.evidence)}</small></a>"
                 for verdict in found.verdicts
             ),
         )
-        for each, found in zip(setups, simulate_each(verdicts.summary, setups), strict=True)
+        for each, found in zip(setups, simulate_each(long_run.summary, setups), strict=True)
     ]
     markup_table(["Violation", *verdicts.GOALS], rows)

@@ -8,9 +8,10 @@ import streamlit as st
 
 from lmassume.errors import InputError
 from lmassume.figures.panels import four_panels
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run, verdicts
+from lmassume.simulation.long_run import Summary
 from lmassume.simulation.setup import Setup
-from lmassume.simulation.verdicts import BREAKS, STRAINED, Summary
+from lmassume.simulation.verdicts import BREAKS, STRAINED
 from lmassume.ui import plots
 from lmassume.ui.consequences.damage import with_error
 from lmassume.ui.consequences.progress import simulate_each
@@ -29,7 +30,7 @@ _NAMES = {
 
 
 def _before_and_after(setup: Setup) -> None:
-    if not setup.cure:
+    if not setup.remedy_entry:
         say("Pick a remedy above to see this sample's panels before and after it.")
         return
     try:
@@ -37,7 +38,7 @@ def _before_and_after(setup: Setup) -> None:
     except InputError as error:
         notify([str(error)])
         return
-    say(setup.cure.does)
+    say(setup.remedy_entry.does)
     scene = [
         replace(plot, title=f"{when}: {plot.title}", checks="", hint="")
         for when, fit in fits.items()
@@ -49,7 +50,7 @@ def _before_and_after(setup: Setup) -> None:
 
 
 def _row(setup: Setup, found: Summary | str) -> list[str]:
-    name = f"<b>{escape(setup.cure.label if setup.cure else 'No remedy')}</b>"
+    name = f"<b>{escape(setup.remedy_entry.label if setup.remedy_entry else 'No remedy')}</b>"
     if isinstance(found, str):
         return [name, "–", "–", "–", f"Cannot apply. {escape(found)}"]
     cells = [
@@ -66,13 +67,17 @@ def _row(setup: Setup, found: Summary | str) -> list[str]:
         for verdict, keys in zip(found.verdicts, _COLUMNS, strict=True)
     ]
     failed = [verdict.evidence for verdict in found.verdicts if verdict.word in {STRAINED, BREAKS}]
-    why = (setup.cure.limit if failed else setup.cure.does) if setup.cure else setup.population.why * setup.is_faulty
+    why = (
+        (setup.remedy_entry.limit if failed else setup.remedy_entry.does)
+        if setup.remedy_entry
+        else setup.kind_entry.why * setup.is_faulty
+    )
     return [name, *cells, f"{escape(why)}<br><small>{escape(failed[-1] if failed else '')}</small>"]
 
 
 def scoreboard(setups: Sequence[Setup]) -> None:
     markup_table(
-        ["Remedy", *verdicts.GOALS, "Why"], map(_row, setups, simulate_each(verdicts.summary_or_reason, setups))
+        ["Remedy", *verdicts.GOALS, "Why"], map(_row, setups, simulate_each(long_run.summary_or_reason, setups))
     )
 
 
@@ -80,6 +85,6 @@ def show(setup: Setup) -> None:
     _before_and_after(setup)
     st.subheader("Scoreboard")
     say("Every remedy faces the same simulated samples. Some are here because they tempt, and fail.")
-    setups = [replace(setup, remedy=slug) for slug in dict.fromkeys(["", setup.remedy, *setup.population.remedies])]
+    setups = [replace(setup, remedy=slug) for slug in dict.fromkeys(["", setup.remedy, *setup.kind_entry.remedies])]
     scoreboard(setups)
     say("Slower remedies get the first 500 or more of those samples; ± gives two Monte Carlo errors.", quiet=True)

@@ -12,8 +12,7 @@ from lmassume.diagnosis.findings import SAMPLING, StudyDesign
 from lmassume.errors import InputError
 from lmassume.formula.grammar import variable
 from lmassume.formula.terms import Formula, parse
-from lmassume.model.fit import Family
-from lmassume.model.remedies import REMEDIES
+from lmassume.model.remedies import GROUPS, REMEDIES
 from lmassume.ui import choices
 from lmassume.ui.data.source import Source
 
@@ -23,7 +22,7 @@ _FAMILIES = {"binomial": "Logistic", "gaussian": "Linear"}
 @dataclass(frozen=True)
 class Request:
     formula: str
-    family: Family
+    family: str
     weights: str | None
     left_out: str
     remedy: str
@@ -83,7 +82,7 @@ def _rewrite_from_pickers(source: Source) -> None:
     st.session_state["formula"] = str(formula)
 
 
-def _family(source: Source, formula: Formula | None) -> Family:
+def _family(source: Source, formula: Formula | None) -> str:
     response = formula and formula.response
     if response and response.kind == "call" and response.name == "cbind":
         return "binomial"
@@ -92,7 +91,7 @@ def _family(source: Source, formula: Formula | None) -> Family:
     values = source.frame[response.name]
     if is_numeric_dtype(values) and not values.dropna().isin([0, 1]).all():
         return "gaussian"
-    family: Family = choices.menu("Kind of model", _FAMILIES, "family", width=130, help="The response has two values.")
+    family: str = choices.menu("Kind of model", _FAMILIES, "family", width=130, help="The response has two values.")
     return family
 
 
@@ -137,7 +136,7 @@ def model_controls(source: Source) -> Request:
             left_out = st.text_input(
                 "Refit without these rows", key="left out", placeholder="3, 17", max_chars=500, persist_state="session"
             )
-    if remedy and REMEDIES[remedy].needs_groups:
+    if remedy and REMEDIES[remedy].asks_for == GROUPS:
         column = column or group
     return Request(text, family, weights, left_out, remedy, column, StudyDesign(sampling, in_order, group))
 

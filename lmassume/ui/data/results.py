@@ -15,8 +15,9 @@ from lmassume.diagnosis.findings import read_model
 from lmassume.errors import InputError
 from lmassume.figures import real_data
 from lmassume.figures.extra_panels import EXTRA_PANELS
-from lmassume.figures.panels import four_panels
 from lmassume.figures.thinning import thinned
+from lmassume.simulation.settings import STORY
+from lmassume.simulation.setup import Setup
 from lmassume.ui import choices, line_up, model_views, plots, session
 from lmassume.ui.data.builder import Request, alternatives
 from lmassume.ui.data.memory import latest
@@ -76,7 +77,7 @@ def show_plots(analysis: Analysis) -> None:
         alternatives(analysis.source, analysis.request)
         st.button("Pin this model", on_click=_pin, args=(analysis,), help="Keep it, to compare the next one beside it.")
         extra, envelope = "histogram", False
-        if not fit.is_logistic and not fit.solution.exact:
+        if fit.family.has_noise and not fit.flaw:
             labels = {
                 slug: panel.label
                 for slug, panel in EXTRA_PANELS.items()
@@ -106,8 +107,8 @@ def show_plots(analysis: Analysis) -> None:
 
 def _reading(analysis: Analysis) -> None:
     model = analysis.model
-    if model.separated:
-        say("With separated data there is no fit to read.")
+    if model.fit.flaw:
+        say(model.fit.flaw.note)
         return
     say(
         "Read from the top: an earlier problem can cause the later ones. Answer the questions under Study design, "
@@ -119,7 +120,7 @@ def _reading(analysis: Analysis) -> None:
         words.html(card(found.topic, found.status, found.text, found.next_step and f"Next: {found.next_step}"))
         if found.alike:
             with link:
-                session.link_to("lab", "See it in the Lab", found.alike)
+                session.link_to("lab", "See it in the Lab", Setup(*found.alike, setting=STORY))
 
 
 def _more_plots(analysis: Analysis) -> None:
@@ -178,11 +179,7 @@ def _compare(analysis: Analysis) -> None:
 
             def draw(model: FittedModel = model) -> tuple[bytes, list[str]]:
                 fit = model.fit
-                found = (
-                    real_data.main_plots(fit, "histogram")[0][:4]
-                    if fit.is_logistic or fit.solution.exact
-                    else thinned(four_panels(fit), fit.sample.n)[0]
-                )
+                found = thinned([real_data.overview(fit)] if fit.flaw else real_data.panels(fit), fit.sample.n)[0]
                 return plots.packed(found, columns=2, height=180), list(model_tables(model).values())[:2]
 
             scene, tables = analysis.once(f"compare {side}", draw, id(model))

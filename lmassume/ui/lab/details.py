@@ -12,12 +12,12 @@ from lmassume.ui.text import notify
 
 def _model(setup: Setup) -> FittedModel:
     table = sample_table(setup).set_axis(range(1, setup.n + 1)).drop(index=list(setup.omit))
-    model = fit_quietly(f"y ~ {' + '.join(setup.population.process.predictors)}", table)
-    if setup.cure is None or setup.cure.redesign:
+    experiment = setup.experiment()
+    model = fit_quietly(f"y ~ {' + '.join(experiment.population.predictors.names)}", table)
+    if experiment.remedy is None or experiment.remedy.redesign:
         return model
-    column = "group" if setup.cure.needs_groups else "hidden"
     try:
-        return remedy_quietly(model, setup.remedy, column if column in table else None)
+        return remedy_quietly(model, setup.remedy, experiment.column)
     except InputError as error:
         notify([f"{error} The plain fit is shown."])
         return model

@@ -20,17 +20,17 @@ from lmassume.ui.text import card, say, text_table
 SIZES = (100, 160, 250)
 
 
-def _panels(fit: Fit, revealed: Setup | None) -> list[Plot]:
+def _panels(fit: Fit, setup: Setup, revealed: bool) -> list[Plot]:
     found = dict(zip(("fitted", "qq", "scale", "leverage"), four_panels(fit), strict=True))
     found |= {slug: PANELS[slug].build(fit) for slug in ("histogram", "order", "lag")}
-    symptom = revealed and revealed.population.symptom
+    symptom = setup.kind_entry.symptom if revealed else None
     for slug in symptom.seen_in if symptom else ():
         if slug in found:
             found[slug] = found[slug].spotlit()
     order = ("fitted", "qq", "histogram", "order", "scale", "leverage", "lag")
     return [
         replace(plot, hint="")
-        for plot in (scatter.data_and_fit(fit, truth=bool(revealed)), *map(found.__getitem__, order))
+        for plot in (scatter.data_and_fit(fit, setup.population(), truth=revealed), *map(found.__getitem__, order))
     ]
 
 
@@ -39,16 +39,16 @@ def show() -> None:
     dice = asked.dice()
     setup = mysteries.mystery(dice, asked.level, dice.choice(SIZES), mysteries.kinds_of(list(NAMEABLE)))
     fit = setup.fit()
-    plots.show(plots.packed(_panels(fit, asked.guess and setup), columns=4, height=175), "mystery")
+    plots.show(plots.packed(_panels(fit, setup, asked.guess is not None), columns=4, height=175), "mystery")
     if asked.guess is None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**What is wrong, if anything?** ({asked.level.label.lower()})", width="content")
             for slug, scenario in NAMEABLE.items():
                 st.button(scenario.problem, on_click=asked.answer, args=(slug,))
         return
-    marked, kind = mysteries.mark_diagnosis(setup, fit, asked.guess), setup.population
+    marked, kind = mysteries.mark_diagnosis(setup, fit, asked.guess), setup.kind_entry
     asked.mark((setup.scenario, asked.guess, marked.mark))
-    title = f"{setup.family.problem} ({kind.label.lower()}). You said: {NAMEABLE[asked.guess].problem.lower()}."
+    title = f"{setup.scenario_entry.problem} ({kind.label.lower()}). You said: {NAMEABLE[asked.guess].problem.lower()}."
     words, tests = st.columns([3, 2])
     with words:
         st.html(card(title, marked.mark, where_to_look(kind.symptom, fit)[0], marked.comment))

@@ -29,11 +29,11 @@ def show() -> None:
     if asked.guess is None:
         return
     found, passed = asked.guess == position, asked.guess == NONE
-    result, symptom = mysteries.mark_line_up(setup, fit, found, passed), setup.population.symptom
+    result, symptom = mysteries.mark_line_up(setup, fit, found, passed), setup.kind_entry.symptom
     asked.mark(
         (setup.scenario, "none stands out" if passed else "the real plot" if found else "a valid plot", result.mark)
     )
-    title = f"The real plot was number {position + 1}: {setup.family.problem.lower()}."
+    title = f"The real plot was number {position + 1}: {setup.scenario_entry.problem.lower()}."
     evidence = f"In it, {symptom.measure(fit)[0]}." if symptom else ""
     chance = "The one you picked shows how odd a valid sample can look." * (result.mark == WRONG and not passed)
     st.html(card(title, result.mark, f"{evidence} {result.comment} {chance}"))

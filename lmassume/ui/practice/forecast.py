@@ -1,4 +1,4 @@
-"""Predict the damage and pick the repair, before the simulation says."""
+"""Predict the damage and pick the remedy, before the simulation says."""
 
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ from lmassume.course import forecasts, mysteries
 from lmassume.course.record import WRONG
 from lmassume.figures import scatter
 from lmassume.figures.extra_panels import PANELS
-from lmassume.simulation import verdicts
+from lmassume.simulation import long_run
 from lmassume.simulation.scenarios import SCENARIOS
+from lmassume.simulation.settings import STORY
 from lmassume.simulation.setup import Setup
 from lmassume.simulation.verdicts import BREAKS, GOALS, HOLDS, STRAINED, WIDE
 from lmassume.ui import plots
@@ -24,7 +25,7 @@ _PARTS = ("estimate", "interval", "prediction")
 
 
 def _remedy_label(setup: Setup) -> str:
-    return setup.cure.label if setup.cure else "No remedy"
+    return setup.remedy_entry.label if setup.remedy_entry else "No remedy"
 
 
 def _ask(asked: Round, labels: dict[str, str]) -> None:
@@ -33,7 +34,7 @@ def _ask(asked: Round, labels: dict[str, str]) -> None:
         for goal in GOALS:
             words = [HOLDS, STRAINED, BREAKS] + [WIDE] * (goal != GOALS[0])
             guesses.append(st.radio(f"**{goal}**", words, None, key=asked.key(goal)))
-        guesses.append(st.radio("**The best repair**", list(labels), None, labels.__getitem__, key=asked.key("repair")))
+        guesses.append(st.radio("**The best remedy**", list(labels), None, labels.__getitem__, key=asked.key("remedy")))
     rounds.submit_button(lambda: asked.answer(guesses), *guesses)
     say(
         "“Strained” is a modest failure, such as a 95% interval that catches about 90%. "
@@ -43,15 +44,15 @@ def _ask(asked: Round, labels: dict[str, str]) -> None:
 
 
 def _reveal(asked: Round, setups: list[Setup], labels: dict[str, str]) -> None:
-    simulate_each(verdicts.summary_or_reason, setups)
-    (*words, repair), best, cards, marks = asked.guess, forecasts.best_repairs(setups), [], []
-    for part, word, verdict in zip(_PARTS, words, verdicts.summary(setups[0]).verdicts, strict=True):
+    simulate_each(long_run.summary_or_reason, setups)
+    (*words, remedy), best, cards, marks = asked.guess, forecasts.best_remedies(setups), [], []
+    for part, word, verdict in zip(_PARTS, words, long_run.summary(setups[0]).verdicts, strict=True):
         marks.append((f"{part}: {word}", mark := forecasts.mark_damage(word, verdict.word)))
         cards.append(card(f"{verdict.goal}: {verdict.word}", mark, f"You said: {word}. {verdict.evidence}"))
-    marks.append((f"repair: {labels[repair]}", mark := forecasts.mark_repair(repair, best)))
+    marks.append((f"repair: {labels[remedy]}", mark := forecasts.mark_remedy(remedy, best)))
     winners = " or ".join(labels[slug] for slug in ([""] if "" in best else best))
     cards.append(
-        card(f"Best repair: {winners}", mark, f"You said: {labels[repair]}.", "The table says why." * (mark == WRONG))
+        card(f"Best remedy: {winners}", mark, f"You said: {labels[remedy]}.", "The table says why." * (mark == WRONG))
     )
     asked.mark(*((setups[0].scenario, *each) for each in marks))
     show_cards(cards)
@@ -62,10 +63,15 @@ def _reveal(asked: Round, setups: list[Setup], labels: dict[str, str]) -> None:
 def show() -> None:
     asked = rounds.current("forecast")
     kinds = mysteries.kinds_of([slug for slug, each in SCENARIOS.items() if each.in_lab and each.has_severity])
-    setup = mysteries.mystery(asked.dice(), asked.level, N, kinds)
-    fit, kind, setups = setup.fit(), setup.population, forecasts.candidates(setup)
-    st.markdown(f"**{setup.family.label}: {kind.label.lower()}**, at severity {setup.severity:g}. {kind.story}")
-    found = [scatter.data_and_fit(fit), *(PANELS[slug].build(fit) for slug in ("fitted", "qq", kind.panel))]
+    setup = replace(mysteries.mystery(asked.dice(), asked.level, N, kinds), setting=STORY)
+    fit, kind, setups = setup.fit(), setup.kind_entry, forecasts.candidates(setup)
+    st.markdown(
+        f"**{setup.scenario_entry.label}: {kind.label.lower()}**, at severity {setup.severity:g}. {setup.story}"
+    )
+    found = [
+        scatter.data_and_fit(fit, setup.population()),
+        *(PANELS[slug].build(fit) for slug in ("fitted", "qq", kind.panel)),
+    ]
     plots.show(plots.packed([replace(plot, hint="") for plot in found], height=170), "forecast")
     labels = {each.remedy: _remedy_label(each) for each in setups}
     if asked.guess is None:

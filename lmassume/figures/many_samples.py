@@ -6,9 +6,9 @@ import numpy as np
 
 from lmassume.figures.plot import Axis, Mark, Plot, Role, across, bars, joined, level_line, percent_axis, upright_line
 from lmassume.simulation.hundred import COUNT, Hundred
-from lmassume.simulation.monte_carlo import GRID, REGIONS, Measure, Study
+from lmassume.simulation.measures import REGIONS, Measure, Study
 from lmassume.simulation.sweeps import Point, own_test
-from lmassume.stats.arrays import Array
+from lmassume.stats.arrays import Array, group_means
 from lmassume.stats.shape import histogram, normal_density
 from lmassume.wording import level_percent
 
@@ -62,47 +62,40 @@ def null_p_values(p_values: Array, valid: Array) -> Plot:
     )
 
 
-def _rate_along_x(hits: Array, role: Role, name: str, *, dashed: bool = False) -> tuple[Mark, Mark]:
-    """With a band of two Monte Carlo errors."""
-    rate = hits.mean(0)
+def _rate_along_x(study: Study, hits: Array, role: Role, name: str, *, dashed: bool = False) -> tuple[Mark, Mark]:
+    """With a band of two Monte Carlo errors. Places that share an x are pooled."""
+    x, rate = np.unique(study.places), group_means(hits.mean(0), study.places)
     margin = 2 * np.sqrt(rate * (1 - rate) / len(hits))
-    band = Mark("band", GRID, 100 * (rate - margin), role, top=100 * (rate + margin))
-    return band, Mark("line", GRID, 100 * rate, role, name, dashed=dashed, thin=role == "reference")
-
-
-def _coverage(title: str, hits: Array, valid: Array, level: float) -> Plot:
-    marks = (
-        level_line(100 * level),
-        *_rate_along_x(valid, "reference", BASELINE),
-        *_rate_along_x(hits, "fit", "This setup"),
-    )
-    hint = f"Promised: {level_percent(level)}. Shading is the Monte Carlo margin."
-    return Plot(title, Axis("x", (0, 50)), percent_axis("Caught", 100 * level - 15), marks, hint=hint)
+    band = Mark("band", x, 100 * (rate - margin), role, top=100 * (rate + margin))
+    return band, Mark("line", x, 100 * rate, role, name, dashed=dashed, thin=role == "reference")
 
 
 def along_x(study: Study, baseline: Study) -> list[Plot]:
-    found, valid, level, plots = study.scores, baseline.scores, study.setup.level, []
+    found, valid, level, plots = study.scores, baseline.scores, study.experiment.level, []
+    population = study.experiment.population
+    axis = Axis(population.titles["x"], population.predictors.span)
+
+    def coverage(title: str, hits: Array, valid_hits: Array) -> Plot:
+        marks = (
+            level_line(100 * level),
+            *_rate_along_x(baseline, valid_hits, "reference", BASELINE),
+            *_rate_along_x(study, hits, "fit", "This setup"),
+        )
+        hint = f"Promised: {level_percent(level)}. Shading is the Monte Carlo margin."
+        return Plot(title, axis, percent_axis("Caught", 100 * level - 15), marks, hint=hint)
+
     if "mean.hit" in found:
-        plots.append(_coverage("Intervals for the mean", found["mean.hit"], valid["mean.hit"], level))
+        plots.append(coverage("Intervals for the mean", found["mean.hit"], valid["mean.hit"]))
     if "below" in found:
-        hits, valid_hits = (~(each["below"] | each["above"]) for each in (found, valid))
+        plots.append(coverage("Prediction intervals", *(~(each["below"] | each["above"]) for each in (found, valid))))
         tail = 50 * (1 - level)
         marks = (
-            *_rate_along_x(valid["above"], "reference", BASELINE),
-            *_rate_along_x(found["above"], "fit", "Above the interval"),
-            *_rate_along_x(found["below"], "second", "Below the interval", dashed=True),
+            *_rate_along_x(baseline, valid["above"], "reference", BASELINE),
+            *_rate_along_x(study, found["above"], "fit", "Above the interval"),
+            *_rate_along_x(study, found["below"], "second", "Below the interval", dashed=True),
         )
-        plots.append(_coverage("Prediction intervals", hits, valid_hits, level))
-        hint = f"Each tail should hold {tail:.3g}%."
-        plots.append(
-            Plot(
-                "Prediction misses by tail",
-                Axis("x", (0, 50)),
-                percent_axis("New points", 0, 3 * tail),
-                marks,
-                hint=hint,
-            )
-        )
+        shares, hint = percent_axis("New points", 0, 3 * tail), f"Each tail should hold {tail:.3g}%."
+        plots.append(Plot("Prediction misses by tail", axis, shares, marks, hint=hint))
     return plots
 
 

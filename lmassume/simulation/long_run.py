@@ -1,0 +1,88 @@
+"""A setup's long run. It does not depend on the seed, so all visitors share it, in bounded caches."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from lmassume.errors import InputError
+from lmassume.model.remedies import REMEDIES
+from lmassume.simulation import monte_carlo
+from lmassume.simulation.measures import Measure, Study
+from lmassume.simulation.setup import Setup
+from lmassume.simulation.verdicts import Verdict, judge
+from lmassume.stats.arrays import Array
+
+# The long run has a seed of its own, so that a verdict does not change with the sample on show.
+SEED = 20_270_101
+
+
+@lru_cache(maxsize=48)
+def _study(setup: Setup) -> Study:
+    experiment = setup.experiment()
+    return monte_carlo.run(experiment, monte_carlo.replicates_for(experiment), SEED)
+
+
+def study(setup: Setup) -> Study:
+    """Every replicate's scores, about half a megabyte."""
+    return _study(setup.long_run())
+
+
+@lru_cache(maxsize=256)
+def _null_p_values(setup: Setup) -> Array:
+    experiment = setup.experiment()
+    return monte_carlo.p_values_of_truth(experiment, monte_carlo.replicates_for(experiment), SEED)
+
+
+def null_p_values(setup: Setup) -> Array:
+    return _null_p_values(setup.long_run())
+
+
+@dataclass(frozen=True)
+class Summary:
+    verdicts: tuple[Verdict, ...]
+    measures: dict[str, Measure]
+    replicates: int
+    lowest_y: float
+
+
+@lru_cache(maxsize=4096)
+def _summary(setup: Setup) -> Summary:
+    found = _study(setup)
+    return Summary(judge(found, setup.example), found.measures, found.replicates, found.scores["lowest"].min())
+
+
+def summary(setup: Setup) -> Summary:
+    """Small enough to keep for thousands of setups."""
+    return _summary(setup.long_run())
+
+
+def summary_or_reason(setup: Setup) -> Summary | str:
+    """For a list of remedies, of which some may not apply."""
+    try:
+        return summary(setup)
+    except InputError as error:
+        return str(error)
+
+
+@lru_cache(maxsize=4096)
+def _refusals(plain: Setup) -> dict[str, str]:
+    # A batch of one sample, with the lowest y of the long run in it.
+    probe = plain.sample([plain.severity])
+    y = np.array(probe["y"], ndmin=2)
+    y = np.maximum(y, lowest := _summary(plain).lowest_y)
+    y[0, y.argmin()] = lowest
+    probe, found = probe.with_values(x=np.array(probe["x"], ndmin=2), y=y), {}
+    for slug, remedy in REMEDIES.items():
+        experiment = replace(plain.experiment(), remedy=remedy)
+        try:
+            monte_carlo.replicates_for(experiment)
+            experiment.model(probe).pose(probe)
+        except InputError as error:
+            found[slug] = str(error)
+    return found
+
+
+def refusals(setup: Setup) -> dict[str, str]:
+    """Why each remedy that cannot apply to this setup cannot, without running any of them."""
+    return _refusals(replace(setup, remedy="").long_run())
