@@ -18,6 +18,7 @@ lint: .venv/dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint
+	npx tsc
 
 bench: .venv/dev
 	$(BIN)/pip install -q -e '.[bench]'

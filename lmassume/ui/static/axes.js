@@ -3,7 +3,7 @@
 /**
  * The range that must be in view.
  * @param {import("./scene.js").Plot} plot
- * @param {"x" | "y" | "depth"} side
+ * @param {import("./scene.js").Side} side
  * @returns {number[]}
  */
 export function needed(plot, side) {
@@ -52,6 +52,7 @@ export function ticks(axis, [low, high], most) {
   const power = Math.floor(Math.log10(rough));
   const step = 10 ** power * [1, 2, 5, 10].find((multiple) => multiple * 10 ** power >= 0.8 * rough);
   const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
+  /** @type {[number, string][]} */
   const found = [];
   for (let count = Math.ceil(low / step); count * step <= high && found.length < 50; count++) {
     const value = count * step + 0;

@@ -4,10 +4,26 @@ import { dotter } from "./dots.js";
 
 /**
  * @typedef {import("./scene.js").Mark} Mark
- * @typedef {{colours: Record<string, string>, text: string, background: string, font: string, size: number}} Theme
+ * @typedef {{colours: Record<string, string>, text: string, background: string, font: string, size: number,
+ *   fonts: FontFaceSetLoadStatus}} Theme
+ * @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context
  */
 
+const SIDES = /** @type {const} */ (["x", "y"]);
+
 export class PlotCanvas {
+  /** @type {import("./scene.js").Plot} */ plot;
+  /** @type {Theme} */ theme;
+  /** @type {ImageData} */ image;
+  /** @type {ImageData} */ axes;
+  /** @type {string} All that `axes` was painted from. */ axesLook;
+  /** @type {number} Where the legend is. */ corner;
+  // The edges of the area inside the axes, in CSS pixels.
+  left = 0;
+  right = 0;
+  top = 0;
+  bottom = 0;
+
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
@@ -33,7 +49,7 @@ export class PlotCanvas {
    * The data coordinates under a pointer, kept within the axes.
    * @param {number} left
    * @param {number} top
-   * @returns {number[]}
+   * @returns {[number, number]}
    */
   toData(left, top) {
     const along = (/** @type {number[]} */ [low, high], /** @type {number} */ share) =>
@@ -53,11 +69,12 @@ export class PlotCanvas {
     const { canvas, context } = this;
     const [width, height] = this.size;
     if (width < 1 || height < 1) return;
-    for (const side of ["x", "y"]) {
+    for (const side of SIDES) {
       if (plot.depth || plot[side].title !== this.plot?.[side].title) delete this.range[side];
       if (!this.frozen) this.range[side] = settle(this.range[side], needed(plot, side), plot[side].span);
     }
-    Object.assign(this, { plot, theme });
+    this.plot = plot;
+    this.theme = theme;
     const [across, down] = this.size.map((length) => Math.round(length * devicePixelRatio));
     if (this.image?.width !== across || this.image.height !== down) {
       for (const each of [canvas, this.spare.canvas]) Object.assign(each, { width: across, height: down });
@@ -69,7 +86,8 @@ export class PlotCanvas {
     context.beginPath();
     context.rect(this.left, this.top, this.right - this.left, this.bottom - this.top);
     context.clip();
-    for (const mark of plot.marks.filter(({ shape }) => shape !== "points")) {
+    for (const mark of plot.marks) {
+      if (mark.shape === "points") continue;
       this.style(mark);
       this[mark.shape](mark);
     }
@@ -78,7 +96,7 @@ export class PlotCanvas {
     this.paintLegend();
   }
 
-  /** @param {CanvasRenderingContext2D} context */
+  /** @param {Context} context */
   prepare(context) {
     context.setTransform(this.canvas.width / this.size[0], 0, 0, this.canvas.height / this.size[1], 0, 0);
     Object.assign(context, { font: `${this.theme.size}px ${this.theme.font}`, direction: "ltr", textBaseline: "middle" });
@@ -91,7 +109,8 @@ export class PlotCanvas {
     if (look !== this.axesLook) {
       this.prepare(this.spare);
       this.paintAxes(this.spare);
-      Object.assign(this, { axes: this.spare.getImageData(0, 0, width, height), axesLook: look });
+      this.axes = this.spare.getImageData(0, 0, width, height);
+      this.axesLook = look;
     }
     this.image.data.set(this.axes.data);
     const [across, down] = [width / this.size[0], height / this.size[1]];
@@ -104,14 +123,17 @@ export class PlotCanvas {
     this.context.putImageData(this.image, 0, 0);
   }
 
-  /** @param {CanvasRenderingContext2D} context */
+  /** @param {Context} context */
   paintAxes(context) {
     const { plot, theme } = this;
     const [width, height] = this.size;
     Object.assign(context, { fillStyle: theme.background, globalAlpha: 1 }).fillRect(0, 0, width, height);
     const unit = theme.size;
-    if (plot.depth) return Object.assign(this, { top: 0, left: 0, right: width, bottom: height });
-    Object.assign(this, { top: 2, right: width - 2, bottom: Math.round(height - (plot.x.title ? 2.7 : 1.5) * unit) });
+    if (plot.depth) {
+      [this.top, this.left, this.right, this.bottom] = [0, 0, width, height];
+      return;
+    }
+    [this.top, this.right, this.bottom] = [2, width - 2, Math.round(height - (plot.x.title ? 2.7 : 1.5) * unit)];
     const yTicks = ticks(plot.y, this.range.y, this.bottom / (2.3 * unit));
     const widest = Math.max(1.6 * unit, ...yTicks.map(([, label]) => context.measureText(label).width));
     this.left = Math.round((plot.y.title ? 1.5 * unit : 0) + widest + 6);
@@ -179,6 +201,7 @@ export class PlotCanvas {
     const { context } = this;
     const near = (/** @type {number} */ value, /** @type {number} */ far) =>
       Number.isFinite(value) ? value : Math.min(far, Math.max(0, value));
+    /** @type {(number[] | null)[]} */
     let [previous, labelled] = [null, null];
     context.beginPath();
     for (let i = 0; i < mark.x.length; i++) {
@@ -242,6 +265,7 @@ export class PlotCanvas {
 
   /** @param {number | null} marked */
   paintLabels(marked) {
+    /** @type {number[][]} */
     const taken = [];
     for (const mark of this.plot.marks) {
       if (!mark.rows) continue;
@@ -318,6 +342,7 @@ export class PlotCanvas {
    * @returns {number | null} The row of the nearest point.
    */
   rowAt(left, top, reach) {
+    /** @type {[number, number | null]} */
     let [best, row] = [reach, null];
     for (const mark of this.plot?.marks ?? []) {
       for (let i = 0; i < (mark.rows?.length ?? 0); i++) {

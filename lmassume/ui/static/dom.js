@@ -1,22 +1,31 @@
 /** Building and updating elements. Text always goes in as text, never as markup. */
 
 /**
- * @param {string} tag
- * @param {Record<string, any>} [attributes] A function under "onclick" and the like is a listener.
+ * @typedef {Record<string, string | number | boolean | EventListener>} Attributes
+ * @typedef {{parentElement: HTMLElement, data: any, setTriggerValue: (name: string, value: unknown) => void,
+ *   setStateValue: (name: string, value: unknown) => void}} Component What Streamlit passes; `data` is from Python.
+ * @typedef {{folder: string, base: string, scripts: string[], palette: Record<string, string[]>}} Settings
+ * @typedef {{update: (component: Component) => unknown, close: () => void}} Instance
+ */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes] A function under "onclick" and the like is a listener.
  * @param {...(Node | string)} children
- * @returns {any}
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") made.addEventListener(name.slice(2), value);
-    else made.setAttribute(name, value);
+    else made.setAttribute(name, String(value));
   }
   made.append(...children);
   return made;
 }
 
-/** @type {(text: string, onclick: () => void, attributes?: object) => HTMLButtonElement} */
+/** @type {(text: string, onclick: () => void, attributes?: Attributes) => HTMLButtonElement} */
 export const button = (text, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, text);
 
 /**
@@ -26,7 +35,7 @@ export const button = (text, onclick, attributes = {}) => element("button", { ty
  */
 export function setText(target, text) {
   if (target.textContent === text) return;
-  if (text && target.firstChild) target.firstChild.data = text;
+  if (text && target.firstChild) target.firstChild.nodeValue = text;
   else target.textContent = text;
 }
 
@@ -40,13 +49,13 @@ export function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(url), 10000);
 }
 
-/** @type {WeakMap<Element, any>} */
+/** @type {WeakMap<Element, Instance>} */
 const mounted = new WeakMap();
 
 /**
  * Streamlit calls a component again on every update; this keeps one instance for each.
- * @param {{parentElement: HTMLElement}} component
- * @param {() => {update: (component: any) => unknown, close: () => void}} create
+ * @param {Component} component
+ * @param {() => Instance} create
  * @returns {() => void} What Streamlit calls when the component leaves the page.
  */
 export function keep(component, create) {

@@ -3,14 +3,24 @@ import { element, keep, setText } from "./dom.js";
 import { Player } from "./player.js";
 import { inFrame, unpack } from "./scene.js";
 
+/**
+ * @typedef {import("./dom.js").Component} Component
+ * @typedef {import("./dom.js").Settings} Settings
+ * @typedef {import("./scene.js").Scene & {columns: number, height: number, captions: string[], steady: string,
+ *   picks: "nearest" | "plot" | null, slider: {label: string, steps: string[], start: number} | null}} GalleryScene
+ */
+
 class Gallery {
+  /** @type {GalleryScene} */ scene;
+
   /**
-   * @param {any} component
-   * @param {any} settings
+   * @param {Component} component
+   * @param {Settings} settings
    */
   constructor(component, settings) {
     this.slider = element("input", { type: "range", min: 0, step: 1, oninput: () => this.show() });
-    [this.name, this.value] = [element("span"), element("output")];
+    this.name = element("span");
+    this.value = element("output");
     this.control = element("label", { class: "slider" }, this.name, this.slider, this.value);
     this.grid = element("div", { class: "plots" });
     this.caption = element("p", { class: "caption" });
@@ -18,20 +28,21 @@ class Gallery {
     component.parentElement.append(element("div", { class: "lmassume gallery" }, this.control, this.grid, this.caption));
   }
 
-  /** @param {any} component */
+  /** @param {Component} component */
   update(component) {
     const before = this.scene;
-    const scene = (this.scene = unpack(component.data));
+    this.scene = unpack(component.data);
+    const { scene } = this;
     const { slider, picks } = scene;
-    this.grid.style.setProperty("--columns", scene.columns);
+    this.grid.style.setProperty("--columns", String(scene.columns));
     this.grid.style.setProperty("--height", `${scene.height}px`);
     this.grid.classList.toggle("small", scene.columns > 4);
     this.grid.classList.toggle("choices", picks === "plot");
     this.control.hidden = !slider;
     if (slider) {
       setText(this.name, slider.label);
-      this.slider.max = slider.steps.length - 1;
-      if (JSON.stringify(slider) !== JSON.stringify(before?.slider)) this.slider.value = slider.start;
+      this.slider.max = String(slider.steps.length - 1);
+      if (JSON.stringify(slider) !== JSON.stringify(before?.slider)) this.slider.value = String(slider.start);
     }
     const send = (/** @type {number} */ value) => component.setTriggerValue("pick", value);
     this.player.handlers = { nearest: { pick: send, reach: 400 }, plot: { pickPlot: send, reach: 0 } }[picks] ?? {};
@@ -55,5 +66,5 @@ class Gallery {
   }
 }
 
-/** @type {(component: any, settings: any) => () => void} */
+/** @type {(component: Component, settings: Settings) => () => void} */
 export default (component, settings) => keep(component, () => new Gallery(component, settings));

@@ -19,5 +19,5 @@ export function saveImage({ grid, cells, theme }, name) {
     context.drawImage(view.canvas, box.left, box.top, box.width, box.height);
     context.fillText(view.plot.title, box.left + view.left, box.top - 5);
   }
-  canvas.toBlob((/** @type {Blob} */ blob) => download(blob, name));
+  canvas.toBlob((blob) => download(blob, name));
 }

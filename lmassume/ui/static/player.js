@@ -5,6 +5,14 @@ import { plotsIn } from "./scene.js";
 import { Camera } from "./space.js";
 
 /**
+ * @typedef {{pick?: (row: number) => void, pickPlot?: (index: number) => void, reach?: number,
+ *   drag?: (row: number, x: number, y: number, done: boolean) => void}} Handlers
+ * @typedef {Record<"figure" | "caption" | "title" | "checks" | "hint", HTMLElement> &
+ *   {view: PlotCanvas, camera?: Camera}} Cell
+ * @typedef {{row: number, start: number[], armed: boolean, place?: [number, number]}} Held
+ */
+
+/**
  * @param {import("./scene.js").Plot} plot
  * @returns {string} What a screen reader says in place of the picture.
  */
@@ -21,14 +29,21 @@ function describe(plot) {
 }
 
 export class Player {
+  /** @type {Cell[]} */ cells = [];
+  /** @type {import("./scene.js").Plot[]} */ plots = [];
+  /** @type {number | null} The row under the pointer. */ marked = null;
+  /** @type {Held | null} The point being pressed or dragged. */ held = null;
+  /** @type {import("./canvas.js").Theme} */ theme;
+
   /**
    * @param {HTMLElement} grid
    * @param {Record<string, string[]>} palette
-   * @param {{pick?: (row: number) => void, pickPlot?: (index: number) => void, reach?: number,
-   *   drag?: (row: number, x: number, y: number, done: boolean) => void}} [handlers] Only the first plot drags.
+   * @param {Handlers} [handlers] Only the first plot drags.
    */
   constructor(grid, palette, handlers = {}) {
-    Object.assign(this, { grid, palette, handlers, cells: [], plots: [], marked: null, held: null });
+    this.grid = grid;
+    this.palette = palette;
+    this.handlers = handlers;
     this.observer = new ResizeObserver((entries) => {
       for (const { target, contentRect } of entries) {
         const cell = this.cells.find(({ view }) => view.canvas === target);
@@ -105,11 +120,14 @@ export class Player {
   mark(row) {
     if (row === this.marked) return;
     this.marked = row;
-    this.grid.dataset.marked = row ?? "";
+    this.grid.dataset.marked = String(row ?? "");
     this.paint();
   }
 
-  /** @param {number} index */
+  /**
+   * @param {number} index
+   * @returns {Cell}
+   */
   addCell(index) {
     const canvas = element("canvas", { role: "img" });
     const [title, checks, hint] = [element("b"), element("span"), element("p")];

@@ -1,17 +1,23 @@
 /** Reads the bytes that lmassume/figures/packing.py writes. */
 
 /**
- * @typedef {{title: string, span: number[] | null, ticks: [number, string][] | null}} Axis
- * @typedef {{shape: string, role: string, name?: string, labels?: string[], dashed?: boolean, thin?: boolean,
- *   stretches?: boolean, arrays: Record<string, number[]>}} PackedMark
- * @typedef {PackedMark & Record<"x" | "y" | "depth" | "top" | "rows" | "flagged", Float32Array | Float64Array>} Mark
- * @typedef {{title: string, checks: string, hint: string, x: Axis, y: Axis, depth: Axis | null, marks: any[]}} Plot
- * @typedef {Record<string, any> & {plots: Plot[], numbers: Float32Array}} Scene
+ * @typedef {"x" | "y" | "depth"} Side
+ * @typedef {Side | "top" | "rows" | "flagged"} ArrayName
+ * @typedef {Float32Array | Float64Array | number[]} Numbers
+ * @typedef {{title: string, span: number[] | null, ticks?: [number, string][] | null}} Axis
+ * @typedef {{shape: "points" | "crosses" | "stems" | "line" | "band" | "sheet" | "text", role: string, name?: string,
+ *   labels?: string[], dashed?: boolean, thin?: boolean, stretches?: boolean}} Style
+ * @typedef {Style & Partial<Record<ArrayName, Numbers>>} Mark
+ * @typedef {Style & {arrays: Partial<Record<ArrayName, number[]>>}} PackedMark Says where each array is in `numbers`.
+ * @typedef {{title: string, checks: string, hint: string, x: Axis, y: Axis, depth: Axis | null}} Layout
+ * @typedef {Layout & {marks: Mark[]}} Plot
+ * @typedef {{plots: (Layout & {marks: PackedMark[]})[], numbers: Float32Array}} Scene
  */
 
 /**
+ * @template {Scene} [T=Scene] A page adds fields of its own to the header.
  * @param {Uint8Array} bytes
- * @returns {Scene}
+ * @returns {T}
  */
 export function unpack(bytes) {
   // A copy, because a Float32Array must start on a multiple of four.
@@ -44,8 +50,9 @@ export function plotsIn(scene, frame) {
   };
   /** @param {PackedMark} mark */
   const resolve = (mark) => {
+    /** @type {Mark} */
     const found = { ...mark };
-    for (const [name, place] of Object.entries(mark.arrays)) found[name] = read(place);
+    for (const [name, place] of Object.entries(mark.arrays)) found[/** @type {ArrayName} */ (name)] = read(place);
     if (mark.shape === "text" && mark.labels.length > found.x.length) found.labels = [inFrame(mark.labels, frame)];
     return found;
   };

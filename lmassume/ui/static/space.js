@@ -1,16 +1,26 @@
 /** Turns a plot with three axes into a flat one, as seen from a camera that the reader moves. */
 import { needed, settle, ticks } from "./axes.js";
 
+/**
+ * @typedef {import("./scene.js").Mark} Mark
+ * @typedef {import("./scene.js").Side} Side
+ */
+
+/** @type {Side[]} */
 const SIDES = ["x", "depth", "y"];
+/** @type {Record<string, [number, number]>} */
 const TURNS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
 
 export class Camera {
+  yaw = -0.5;
+  pitch = 0.2;
+  /** @type {Partial<Record<Side, number[]>>} */ range = {};
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {() => void} repaint
    */
   constructor(canvas, repaint) {
-    Object.assign(this, { yaw: -0.5, pitch: 0.2, range: {} });
     const turn = (/** @type {number} */ across, /** @type {number} */ down) => {
       this.yaw += across / 100;
       this.pitch = Math.max(-0.6, Math.min(Math.PI / 2, this.pitch + down / 100));
@@ -34,16 +44,16 @@ export class Camera {
     return [across * cos - back * sin, (across * sin + back * cos) * Math.sin(this.pitch) + up * Math.cos(this.pitch)];
   }
 
-  /** @type {(side: string, value: number) => number} */
+  /** @type {(side: Side, value: number) => number} */
   inBox(side, value) {
     const [low, high] = this.range[side];
     return (2 * (value - low)) / (high - low) - 1;
   }
 
   /**
-   * @param {object} style
+   * @param {import("./scene.js").Style} style
    * @param {number[][]} places
-   * @returns {any}
+   * @returns {Mark}
    */
   mark(style, places) {
     const flat = places.map((place) => this.project(place));
@@ -53,10 +63,11 @@ export class Camera {
   /**
    * The floor, the upright edges, and each axis's labels along the edge nearest the reader.
    * @param {import("./scene.js").Plot} plot
-   * @returns {any[]}
+   * @returns {Mark[]}
    */
   box(plot) {
     const [front, side] = [-Math.sign(Math.cos(this.yaw)), -Math.sign(Math.sin(this.yaw)) || 1];
+    /** @type {Record<Side, (at: number, out: number) => number[]>} */
     const edges = {
       x: (at, out) => [at, front * out, -1 - (out - 1) / 2],
       depth: (at, out) => [side * out, at, -1 - (out - 1) / 2],
