@@ -11,6 +11,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 R = json.loads((ROOT / "tests" / "reference" / "r.json").read_text(encoding="utf-8"))
+# R's packages name these columns differently, but agree on their order.
+COEFFICIENTS = ["estimate", "std.error", "statistic", "p.value"]
 
 
 def r_table(name="study"):
@@ -25,10 +27,11 @@ def program(name):
 
 
 def run_r(code, folder):
-    """Runs generated code, and returns the first column of its `result`."""
-    ending = 'writeLines(format(as.matrix(result)[, 1], digits = 15), "result.txt")'
+    """Runs generated code, and returns as many of the `COEFFICIENTS` columns as its `result` has."""
+    ending = 'write.table(unclass(as.matrix(result)), "result.txt", row.names = FALSE, col.names = FALSE)'
     (folder / "script.R").write_text(f"pdf(NULL)\n{code}\n{ending}\n", encoding="utf-8")
     environment = os.environ | {"LC_ALL": "C.UTF-8"}
     done = subprocess.run([program("Rscript"), "script.R"], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return [float(line) for line in (folder / "result.txt").read_text().split()]
+    table = pd.read_csv(folder / "result.txt", sep=" ", header=None)
+    return table.set_axis(COEFFICIENTS[: table.shape[1]], axis="columns")

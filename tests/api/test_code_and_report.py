@@ -2,6 +2,7 @@
 
 import contextlib
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -10,9 +11,12 @@ from lmassume.api import code
 from lmassume.api.report import report
 from lmassume.diagnosis.findings import PROBLEM, StudyDesign, read_model
 from lmassume.model.remedies import REMEDIES
-from tests.support import r_table, run_r
+from tests.support import COEFFICIENTS, r_table, run_r
 
 NAME, LEVEL = 'a"); stop(1) # <img src=x> \\ é', "=1+1</script>\"'"
+# The remedies whose R code gives less than the whole table. Any other must give all of it.
+ESTIMATES_ONLY = ("pairs-bootstrap", "wild-bootstrap", "permutation", "studentised-permutation", "theil-sen")
+PARTIAL = dict.fromkeys(ESTIMATES_ONLY, ("estimate",)) | {"robust": ("estimate", "std.error", "statistic")}
 
 
 def awkward_model():
@@ -22,12 +26,17 @@ def awkward_model():
 
 
 def assert_code_repeats(model, folder):
-    expected = lmassume.tidy(model)["estimate"]
+    expected = lmassume.tidy(model)[COEFFICIENTS]
     (folder / "d.csv").write_bytes(code.data_file(model))
-    assert_allclose(run_r(code.r_code(model, "d.csv"), folder), expected, rtol=1e-4)
+    in_r = run_r(code.r_code(model, "d.csv"), folder)
+    assert list(in_r) == list(PARTIAL.get(model.remedy and model.remedy.slug, COEFFICIENTS))
+    for name in in_r:
+        # R stops iterating at about five digits, and a tiny p-value magnifies that, so its logarithm is compared.
+        scale, tolerance = (np.log, 3e-4) if name == "p.value" else (np.asarray, 1e-4)
+        assert_allclose(scale(in_r[name]), scale(expected[name]), rtol=tolerance, equal_nan=False, err_msg=name)
     with contextlib.chdir(folder):
         exec(code.python_code(model, "d.csv"), names := {})
-    assert_allclose(lmassume.tidy(names["m"])["estimate"], expected)
+    assert_allclose(lmassume.tidy(names["m"])[COEFFICIENTS], expected)
 
 
 @pytest.mark.parametrize("slug", [slug for slug, remedy in REMEDIES.items() if not remedy.redesign])
@@ -37,8 +46,21 @@ def test_the_code_repeats_each_remedy(slug, tmp_path):
     assert_code_repeats(lmassume.remedy(plain, slug, column), tmp_path)
 
 
-def test_the_code_repeats_a_logistic_fit(tmp_path):
-    assert_code_repeats(lmassume.fit("cbind(made, missed) ~ z + g", r_table(), family="binomial"), tmp_path)
+@pytest.mark.parametrize("slug", [None, "hc3", "cluster"])
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("y ~ x + g", {"weights": "w"}),
+        ("sold ~ x + g", {"family": "binomial"}),
+        ("cbind(made, missed) ~ z + g", {"family": "binomial"}),
+    ],
+    ids=["weighted", "binary", "counts"],
+)
+def test_the_code_repeats_weighted_and_logistic_fits(formula, options, slug, tmp_path):
+    model = lmassume.fit(formula, r_table(), **options)
+    if slug:
+        model = lmassume.remedy(model, slug, "site" if slug == "cluster" else None)
+    assert_code_repeats(model, tmp_path)
 
 
 def test_names_and_levels_stay_text_in_code(tmp_path):

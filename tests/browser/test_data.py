@@ -71,7 +71,7 @@ def test_a_continental_windows_file_to_a_report_that_r_repeats(visit, tmp_path):
     started.value.save_as(tmp_path / started.value.suggested_filename)
     cells = report.locator("table").first.locator("td:nth-child(2)").all_inner_texts()
     reported = [float(cell.replace("−", "-")) for cell in cells]
-    assert_allclose(run_r(report.locator("#r-code").inner_text(), tmp_path), reported, rtol=1e-3)
+    assert_allclose(run_r(report.locator("#r-code").inner_text(), tmp_path)["estimate"], reported, rtol=1e-3)
     assert_allclose(reported, [row[0] for row in R["linear"][3]["tidy"]], rtol=1e-3)
 
 
