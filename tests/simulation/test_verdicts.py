@@ -1,4 +1,6 @@
 import itertools
+import json
+import math
 
 import pytest
 
@@ -7,6 +9,9 @@ from lmassume.simulation import long_run, sweeps, verdicts
 from lmassume.simulation.hundred import hundred
 from lmassume.simulation.monte_carlo import Measure
 from lmassume.simulation.setup import Setup
+from tests.support import ROOT
+
+SIMULATED = json.loads((ROOT / "tests" / "reference" / "simulations.json").read_text(encoding="utf-8"))
 
 
 def words(*arguments, **options):
@@ -65,21 +70,13 @@ def test_what_theory_says_of_a_severe_fault(scenario, kind, remedy, expected):
     assert words(scenario, kind, 1.0, remedy=remedy) == expected
 
 
-@pytest.mark.parametrize(
-    ("scenario", "measure", "expected"),
-    [
-        ("valid", "slope.sd", 0.0088),
-        ("nonlinear", "mean.coverage", 0.124),
-        ("heteroscedastic", "prediction.coverage.high", 0.685),
-        ("non-normal", "prediction.miss.above", 0.048),
-        ("correlated", "slope.coverage", 0.718),
-        ("leverage", "slope.bias", -0.0364),
-        ("hidden", "slope.bias", 0.0581),
-    ],
-)
-def test_figures_agree_with_an_independent_simulation(scenario, measure, expected):
-    value, error = lmassume.consequences(scenario).loc[measure]
-    assert value == pytest.approx(expected, abs=4 * error)
+@pytest.mark.parametrize("kind", SIMULATED["kinds"])
+def test_figures_agree_with_an_independent_simulation(kind):
+    in_r = SIMULATED["kinds"][kind]
+    ours = lmassume.consequences(in_r["scenario"], kind, severity=SIMULATED["severity"], n=SIMULATED["n"])
+    for measure, theirs in in_r["figures"].items():
+        value, error = ours.loc[measure]
+        assert value == pytest.approx(theirs["value"], abs=4 * math.hypot(error, theirs["error"])), measure
 
 
 def test_each_of_the_hundred_intervals_is_its_own_links():
