@@ -51,24 +51,27 @@ ON_THE_PAGES = """
 from streamlit.testing.v1 import AppTest
 from lmassume.course.mysteries import NAMEABLE, kinds_of
 from lmassume.lab import frames
-from lmassume.ui.lab import widget
+from lmassume.lab.catalogue import catalogue
 
-assert "funnel" in widget._catalogue()["scenarios"]["heteroscedastic"]["kinds"]
+assert "funnel" in catalogue()["scenarios"]["heteroscedastic"]["kinds"]
 assert b"as widely at the far left" in frames.frames({"scenario": "heteroscedastic", "kind": "funnel"})
 assert "funnel" in kinds_of(list(NAMEABLE))["heteroscedastic"]
 
 app = AppTest.from_file("app.py", default_timeout=60).run().switch_page("pages/consequences.py").run()
 app.selectbox(key="setup kind").set_value("funnel").run()
-assert not app.exception and any("at low x" in each.proto.body for each in app.get("html"))
+assert not app.exception and any("at Practice = " in each.proto.body for each in app.get("html"))
 """
 
 
-def test_one_definition_adds_a_scenario_everywhere(tmp_path):
+def test_the_recipe_adds_a_kind_everywhere(tmp_path):
     for folder in ("lmassume", "pages", "assets"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "app.py", tmp_path)
     file, group = tmp_path / "lmassume" / "simulation" / "scenarios.py", "_HETEROSCEDASTIC = _kinds("
     entry = page("architecture").split("```python")[1].split("```")[0]
     file.write_text(file.read_text(encoding="utf-8").replace(group, f"{group}{entry},"), encoding="utf-8")
+    stories = tmp_path / "assets" / "stories.toml"
+    story = page("architecture").split("```toml")[1].split("```")[0]
+    stories.write_text(stories.read_text(encoding="utf-8") + story, encoding="utf-8")
     done = subprocess.run([sys.executable, "-c", ON_THE_PAGES], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

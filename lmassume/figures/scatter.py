@@ -50,7 +50,9 @@ def _axes(population: Population) -> tuple[Axis, Axis]:
     span, titles = population.predictors.span, population.titles
     ends = population.mean(dict.fromkeys(population.predictors.names, np.array(span)))
     heights = float(ends.min() - 2.5 * population.noise), float(ends.max() + 2.5 * population.noise)
-    return Axis(titles["x"], span), Axis(titles["y"], heights)
+    levels = np.unique(population.grid["x"]).tolist()
+    ticks = tuple((level, f"{level:g}") for level in levels) if len(levels) == 2 else None
+    return Axis(titles["x"], span, ticks), Axis(titles["y"], heights)
 
 
 def data_and_fit(

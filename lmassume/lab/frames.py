@@ -29,7 +29,7 @@ POINTS_PER_UPDATE = 21 * 250
 def _severities(setup: Setup, view: View) -> Sequence[float]:
     if not setup.scenario_entry.has_severity or setup.severity not in SEVERITIES:
         return [setup.severity]
-    moves_x = setup.sample([0, 1])["x"].ndim > 1  # Then x and the leverages are sent for each frame too.
+    moves_x = setup.population([0, 1]).moves_x  # Then x and the leverages are sent for each frame too.
     count = max(1, int(POINTS_PER_UPDATE / setup.n * (0.9 if moves_x else 1)))
     if view.envelope or view.bands or setup.remedy_entry:  # These cost more for each frame.
         count = max(1, count // 3)

@@ -93,8 +93,8 @@ def _with_line(setup: Setup, numbers: dict[str, float]) -> tuple[Setup, list[str
             notes = notes or [str(error)]
         else:
             ignored = " and ".join(key for key in dropped if key in numbers)
-            return found, [f"The link's {ignored} could not be used: {note}" for note in notes]
-    return setup, [f"The link's {', '.join(numbers)} could not be used: {notes[0]}"]
+            return found, [f"{note} So {ignored} fell back to the example's." for note in notes]
+    return setup, [f"{notes[0]} So {', '.join(numbers)} fell back to the example's."]
 
 
 def from_query(query: Mapping[str, str]) -> tuple[Setup, list[str]]:

@@ -43,13 +43,15 @@ class Summary:
     verdicts: tuple[Verdict, ...]
     measures: dict[str, Measure]
     replicates: int
-    lowest_y: float
+    # The sign of the lowest x and of the lowest y in any replicate.
+    lowest_signs: tuple[float, float]
 
 
 @lru_cache(maxsize=4096)
 def _summary(setup: Setup) -> Summary:
     found = _study(setup)
-    return Summary(judge(found, setup.example), found.measures, found.replicates, found.scores["lowest"].min())
+    x, y = np.sign(found.scores["lowest"].min(0)).tolist()
+    return Summary(judge(found, setup.example), found.measures, found.replicates, (x, y))
 
 
 def summary(setup: Setup) -> Summary:
@@ -66,13 +68,14 @@ def summary_or_reason(setup: Setup) -> Summary | str:
 
 
 @lru_cache(maxsize=4096)
-def _refusals(plain: Setup) -> dict[str, str]:
-    # A batch of one sample, with the lowest y of the long run in it.
-    probe = plain.sample([plain.severity])
-    y = np.array(probe["y"], ndmin=2)
-    y = np.maximum(y, lowest := _summary(plain).lowest_y)
-    y[0, y.argmin()] = lowest
-    probe, found = probe.with_values(x=np.array(probe["x"], ndmin=2), y=y), {}
+def _refusals(plain: Setup, lowest_signs: tuple[float, float]) -> dict[str, str]:
+    """Each remedy is posed on a batch of one sample, whose x and y reach as low as the long run's."""
+    sample, found = plain.sample(), {}
+    x, y = (np.abs(sample[name]).reshape(1, -1) for name in "xy")
+    for values, sign in zip((x, y), lowest_signs, strict=True):
+        if sign <= 0:
+            values[0, values.argmin()] = sign
+    probe = sample.with_values(x=x, y=y)
     for slug, remedy in REMEDIES.items():
         experiment = replace(plain.experiment(), remedy=remedy)
         try:
@@ -85,4 +88,4 @@ def _refusals(plain: Setup) -> dict[str, str]:
 
 def refusals(setup: Setup) -> dict[str, str]:
     """Why each remedy that cannot apply to this setup cannot, without running any of them."""
-    return _refusals(replace(setup, remedy="").long_run())
+    return _refusals(setup.baseline().long_run(), summary(replace(setup, remedy="")).lowest_signs)

@@ -120,7 +120,7 @@ def run(experiment: Experiment, replicates: int, seed: int) -> Study:
             scores |= _score_prediction(prediction, new["y"])
         if np.isfinite(population.true_slope) and (remedy is None or remedy.keeps_slope):
             scores |= _score_slope(fit, population, level)
-        chunks.append(scores | {"lowest": fit.sample["y"].min(-1)})
+        chunks.append(scores | {"lowest": np.array([[fit.sample[name].min() for name in "xy"]])})
     joined = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
     return Study(experiment, replicates, joined, is_transformed=fit.power is not None)
 

@@ -99,6 +99,11 @@ class Population:
         """The predictors at each of `PLACES`."""
         return self.newcomers._predictors(evenly(PLACES))
 
+    @property
+    def moves_x(self) -> bool:
+        """Whether x differs among a batch of severities."""
+        return self._predictors(evenly(PLACES))["x"].ndim > 1
+
     @cached_property
     def true_slope(self) -> float:
         return self.fault.slope(self.slope)

@@ -95,9 +95,10 @@ _HETEROSCEDASTIC = _kinds(
         "counts",
         "Counts",
         variance.Counts,
-        why="A count's variance follows its mean. A square root evens the spread but bends the mean; Poisson "
-        "regression, a model made for counts, is the real answer.",
+        why="A count's variance follows its mean. A square root evens out most of it; Poisson regression, a model "
+        "made for counts, is the real answer.",
         remedies=("sqrt-y", "hc3", "wls", "wild-bootstrap"),
+        also=("nonlinear",),
         need=kinds.COUNTABLE_Y,
     ),
     _spread(

@@ -35,6 +35,14 @@ def check_name(key: str, name: str) -> str:
     return tidied
 
 
+def _affine(values: Array, times: float, plus: float) -> Array:
+    """In place where it can be: a simulation calls this on every number that it draws."""
+    result = np.asarray(values * float(times))
+    if plus:
+        result += plus
+    return result
+
+
 @dataclass(frozen=True)
 class Setting:
     """A name may end with its unit in brackets, as in "Speed (km/h)"."""
@@ -83,14 +91,14 @@ class Setting:
         return self.fault_size * self.noise
 
     def x_at(self, position: Array) -> Array:
-        return np.asarray(self.xmin + self.width * position)
+        return _affine(position, self.width, self.xmin)
 
     def position(self, x: Array) -> Array:
         """From 0 to 1 over the range."""
-        return np.asarray((x - self.xmin) / self.width)
+        return np.asarray((x - self.xmin) * (1 / self.width))
 
     def line(self, x: Array) -> Array:
-        return np.asarray(self.intercept + self.slope * x)
+        return _affine(x, self.slope, self.intercept)
 
     def overridden(self, changes: dict[str, Any]) -> "Setting":
         """More noise alone leaves a fault as large as it was. With another slope or range, the fault follows it."""

@@ -11,6 +11,7 @@ HOLDS, WIDE, STRAINED, BREAKS, UNSCORED = "holds", "needlessly wide", "strained"
 # From best to worst.
 WORDS = (UNSCORED, HOLDS, WIDE, STRAINED, BREAKS)
 GOALS = ("The estimate", "The confidence interval and test", "The prediction interval")
+_RIGHT_HEIGHT = "The line's height is right on average."
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _height(study: Study, setting: Setting) -> tuple[str, str]:
     bias, spread = study.measures["mean.bias.worst"], study.measures["mean.sd.worst"].value
     word = judge_bias(bias, float(study.yardsticks[study.worst_place]))
     if judge_bias(bias, spread) == HOLDS:
-        return word, "The line's height is right on average."
+        return word, _RIGHT_HEIGHT
     off = f"too {'high' if bias.value > 0 else 'low'} by {setting.in_y_units(figure(abs(bias.value)))}"
     if word == HOLDS:
         return word, f"The line runs {off}, which is little beside the noise."
@@ -79,6 +80,8 @@ def _estimate(study: Study, setting: Setting) -> tuple[str, str]:
         return UNSCORED, "In some samples the fit has no finite height once the power of y is undone."
     # What fails comes first, so that the words cannot seem to dispute the verdict.
     words, sentences = zip(*sorted(parts, key=lambda part: -WORDS.index(part[0])), strict=True)
+    if words[0] == HOLDS and sentences[1:] == (_RIGHT_HEIGHT,):
+        sentences = (sentences[0], "So is the line's height.")
     return words[0], " ".join(sentences)
 
 

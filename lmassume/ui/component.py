@@ -22,7 +22,7 @@ export default async (component) => (await loaded)[0].default(component, setting
 _PLAYER = ("player.js", "canvas.js", "axes.js", "dots.js", "space.js", "scene.js", "dom.js")
 # Naming a script's imports lets the browser fetch them all at once.
 _IMPORTS = {
-    "lab": ("lab-controls.js", "lab-explanation.js", "lab-source.js", "image.js", *_PLAYER),
+    "lab": ("lab-controls.js", "lab-example.js", "lab-explanation.js", "lab-source.js", "image.js", *_PLAYER),
     "gallery": _PLAYER,
     "record": ("dom.js",),
 }

@@ -10,7 +10,7 @@ import lmassume
 from lmassume.api import code
 from lmassume.api.report import report
 from lmassume.diagnosis.findings import PROBLEM, StudyDesign, read_model
-from lmassume.model.remedies import REMEDIES
+from lmassume.model.remedies import GROUPS, REMEDIES
 from tests.support import COEFFICIENTS, r_table, run_r
 
 NAME, LEVEL = 'a"); stop(1) # <img src=x> \\ é', "=1+1</script>\"'"
@@ -41,7 +41,7 @@ def assert_code_repeats(model, folder):
 
 @pytest.mark.parametrize("slug", [slug for slug, remedy in REMEDIES.items() if not remedy.redesign])
 def test_the_code_repeats_each_remedy(slug, tmp_path):
-    column = "site" if REMEDIES[slug].needs_groups else "z" if slug == "add-predictor" else None
+    column = "site" if REMEDIES[slug].asks_for == GROUPS else "z" if slug == "add-predictor" else None
     plain = lmassume.fit("y ~ x + g" if slug == "interaction" else "y ~ x", r_table())
     assert_code_repeats(lmassume.remedy(plain, slug, column), tmp_path)
 

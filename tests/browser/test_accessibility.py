@@ -22,7 +22,7 @@ ADDRESSES = [
 def test_axe_finds_no_serious_fault_and_nothing_overflows(visit, scheme, width):
     for address in ADDRESSES:
         page = visit(address, color_scheme=scheme, viewport={"width": width, "height": 800})
-        expect(page.locator(".plots canvas, details").first).to_be_attached()
+        expect(page.locator(".plots canvas, [data-testid=stHtml] details").first).to_be_attached()
         settled(page)
         page.add_script_tag(path=ROOT / "node_modules" / "axe-core" / "axe.min.js")
         found = page.evaluate("(ours) => axe.run(ours)", OUR_MARKUP)["violations"]

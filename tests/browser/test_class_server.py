@@ -56,7 +56,7 @@ def test_two_visitors_share_no_upload_edit_or_record(visit, site):
     shows(second, "Please add them again")
     expect(second.get_by_text("private_column")).to_have_count(0)
     second.get_by_role("link", name="Lab", exact=True).click()
-    lab_shows(second, "seed=1$")
+    lab_shows(second, "seed=1&setting=story$")
     second.get_by_role("link", name="Practice").click()
     press(second, "My record")
     shows(second, "Nothing here yet")

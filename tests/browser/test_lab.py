@@ -9,6 +9,7 @@ from benchmarks.machine import serve_app
 from lmassume.simulation import long_run
 from lmassume.simulation.scenarios import SCENARIOS
 from lmassume.simulation.setup import Setup
+from lmassume.wording import figure
 from tests.browser.actions import download, lab_shows, pictures, press, shows
 
 FAN = "/?scenario=heteroscedastic&kind=fan&severity=0.6&n=250&seed=7"
@@ -16,7 +17,7 @@ FAN = "/?scenario=heteroscedastic&kind=fan&severity=0.6&n=250&seed=7"
 
 def assert_describes(page, setup):
     """The fitted line and the three verdicts on the page are those of this setup."""
-    expect(page.locator(".explanation")).to_contain_text(f"+ {setup.fit().solution.coefficients[1]:.3f} x.")
+    expect(page.locator(".explanation")).to_contain_text(f" {figure(abs(setup.fit().solution.coefficients[1]), 4)} ")
     expect(page.locator(".verdicts p")).to_have_text([each.evidence for each in long_run.summary(setup).verdicts])
 
 
@@ -47,8 +48,8 @@ def test_each_scenario_fits_the_projector(visit):
         for kind in scenario.kinds.values():
             page.get_by_label("Kind").select_option(kind.slug)
             lab_shows(page, f"scenario={scenario.slug}&kind={kind.slug}&")
-            assert_describes(page, Setup(scenario.slug, kind.slug))
-            shows(page, kind.story)
+            assert_describes(page, Setup(scenario.slug, kind.slug, setting="story"))
+            shows(page, kind.story.story)
             for part in (".lab-panels", ".verdicts"):
                 expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
@@ -107,7 +108,12 @@ def test_a_remedy_or_its_refusal(visit):
     page.get_by_label("Remedy", exact=True).select_option("wls")
     lab_shows(page, "remedy=wls")
     assert_describes(page, Setup("heteroscedastic", seed=7, remedy="wls"))
-    page.get_by_label("Remedy", exact=True).select_option("cluster")
+    remedy = page.get_by_label("Remedy", exact=True)
+    expect(remedy.locator("option")).to_have_count(5)
+    remedy.select_option(label="More remedies…")
+    expect(remedy.locator("[value=log-y]")).to_be_disabled()
+    expect(remedy.locator("[value=log-y]")).to_contain_text("y is zero or less")
+    page = visit(f"{FAN}&remedy=cluster")
     shows(page, "these data name no groups. The plain fit is shown.")
 
 
@@ -142,3 +148,29 @@ def test_on_a_phone_the_plots_stack(visit, scheme):
     assert len({box["x"] for box in boxes}) == 1
     assert all(300 < box["width"] < 390 for box in boxes)
     expect(page.get_by_role("img", name="Normal Q-Q: Standardised residual against")).to_be_attached()
+
+
+def test_my_own_example_is_checked_kept_as_text_and_carried_everywhere(visit):
+    page, name = visit("/"), "<i>Rain</i> *a* (mm)"
+    page.get_by_text("My own…").click()
+    for label, value in {"Name of x": name, "Slope": "-3", "Lowest x": "500", "Highest x": "100"}.items():
+        page.locator(".own").get_by_label(label).fill(value)
+    press(page, "Show my example")
+    shows(page, "xmax must be clearly above xmin")
+    page.get_by_label("Highest x").fill("510")
+    press(page, "Show my example")
+    press(page, "Nonlinear")
+    lab_shows(page, "quadratic.*slope=-3&xmin=500&xmax=510")
+    expect(page.get_by_role("img", name=f"Exam mark (points) against {name}")).to_be_visible()
+    page.get_by_role("link", name="Consequences").first.click()
+    expect(page.locator(".cards")).to_contain_text("at <i>Rain</i> *a* = 5")
+
+
+def test_the_classic_example_and_a_slope_of_zero_are_one_click_away(visit):
+    page = visit("/")
+    page.get_by_label("Slope of zero").check()
+    press(page, "Correlated errors")
+    shows(page, "finds an effect that is not there")
+    press(page, "Classic")
+    page.get_by_label("Slope of zero").uncheck()
+    lab_shows(page, "kind=ar1.*seed=1$")

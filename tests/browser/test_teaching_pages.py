@@ -24,11 +24,10 @@ def test_consequences_from_damage_to_remedies_to_the_overview(visit):
     choose(page, "Remedy", "Weighted least squares")
     shows(page, "After: Scale-Location")
     expect(page.get_by_role("row", name="Randomisation test")).to_contain_text("breaks")
-    expect(page.get_by_role("row", name="Log of y")).to_contain_text("Cannot apply")
     press(page, "What breaks what")
     page.get_by_role("row", name="Time series").get_by_role("link").first.click()
     expect(page.locator(".cards")).to_contain_text(
-        long_run.summary(Setup("correlated", severity=1.0)).verdicts[1].evidence
+        long_run.summary(Setup("correlated", severity=1.0, setting="story")).verdicts[1].evidence
     )
 
 
@@ -95,7 +94,7 @@ def test_logistic(visit):
     choose(page, "Outcomes", "Clustered outcomes")
     interval = page.locator(".card", has_text="confidence interval")
     expect(interval).to_contain_text("breaks")
-    page.get_by_text("Use cluster-robust errors").click()
+    page.get_by_text("Cluster-robust errors").click()
     expect(interval).to_contain_text("holds")
     page.get_by_role("slider", name="Bins").press("Home")
     expect(page.get_by_role("img", name="Empirical logits")).to_have_attribute("aria-label", re.compile(" 3 points"))
@@ -117,3 +116,9 @@ def test_back_undoes_a_choice_of_view(visit):
     shows(page, "Flowers 135")
     page.go_back()
     shows(page, "The two outer surfaces")
+
+
+def test_a_refused_remedy_leaves_the_view_in_place(visit):
+    page = visit("/consequences?scenario=heteroscedastic&remedy=log-y")
+    shows(page, "y is zero or less in some samples")
+    shows(page, "Power: the test finds the slope in 100% of samples")

@@ -81,3 +81,12 @@ def test_a_bad_list_gets_a_clear_message(text, message):
 def test_a_guessable_key_is_refused():
     with pytest.raises(lmassume.InputError, match="at least 12"):
         make(key="stats101")
+
+
+def test_a_later_kind_is_a_choice_of_its_own():
+    files, key = opened(homework(NAMES[:8], ["random-walks", "counts"], LEVELS[0], "a long private key", ""))
+    assert set(key["kind"]) == {"random-walks", "counts"}
+    walk = key.set_index("kind").loc["random-walks"].iloc[0]
+    assert_allclose(
+        pd.read_csv(io.BytesIO(files[walk["file"]])).x, link.from_text(walk["link"])[0].sample()["x"], atol=1e-4
+    )

@@ -1,5 +1,7 @@
 """The syllabus's figures, and the claims of the Two predictors and Logistic pages."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -7,7 +9,6 @@ from numpy.testing import assert_allclose
 import lmassume
 from lmassume.course.exhibits import planes as plane_figures
 from lmassume.course.exhibits.logistic import putts, putts_fit
-from lmassume.figures.packing import pack
 from lmassume.figures.plot import SEVERITY_STEPS
 from lmassume.files.examples import examples
 from lmassume.simulation import logistic, planes
@@ -33,16 +34,21 @@ def test_the_putts():
 
 
 @pytest.mark.parametrize("slug", planes.gallery())
-def test_every_specimen_of_the_gallery_draws(slug):
-    assert pack(plane_figures.specimen(planes.gallery()[slug], 1).plots)
+def test_a_specimens_plane_is_its_fit_and_its_bounds_hold_95_percent(slug):
+    chosen = planes.gallery()[slug]
+    cloud = plane_figures.specimen(chosen, 1).plots[0].frame(-1)
+    marks = {mark.name: mark for mark in cloud.marks}
+    points, plane, (low, high) = cloud.marks[-1], marks["Fit"], cloud.marks[:2]
+    coefficients = np.linalg.lstsq(np.c_[np.ones(planes.N), points.x, points.depth], points.y)[0]
+    assert_allclose(plane.y, coefficients @ np.array([1 + 0 * plane.x, plane.x, plane.depth]), atol=1e-8)
 
-
-@pytest.mark.parametrize("scenario", ["valid", "nonlinear", "heteroscedastic", "non-normal"])
-def test_the_bounds_hold_95_percent_of_the_population(scenario):
-    kind = Setup(scenario).kind_entry
-    x, y = kind.draw_new(of_seed(1, 20_000), 1.0, 2).values()
-    low, high = (kind.quantile(x, score + 0 * x, 1.0, 2) for score in (-1.96, 1.96))
-    assert np.mean((low < y) & (y < high)) == pytest.approx(0.95, abs=0.006)
+    population = chosen.experiment(np.ones(1)).population.newcomers
+    for corner in (6, 36, 68):
+        place = {"x": np.full(5000, low.x[corner]), "x2": np.full(5000, low.depth[corner])}
+        fixed = replace(population, predictors=replace(population.predictors, draw=lambda _, place=place: place))
+        y = fixed.draw(of_seed(corner, 5000))["y"]
+        assert np.mean((low.y[corner] < y) & (y < high.y[corner])) < 0.965
+        assert np.mean((low.y[corner] <= y) & (y <= high.y[corner])) > 0.935
 
 
 def test_only_a_hierarchical_model_ignores_the_origin():
@@ -55,14 +61,14 @@ def test_only_a_hierarchical_model_ignores_the_origin():
 
 
 def test_ridge_helps_under_collinearity_and_dropping_biases():
-    found = planes.score_repairs(planes.collinear(range(1000), Setup("two-predictors"), np.sqrt([1 - 1e-4])))
+    found = planes.scoreboard(Setup("two-predictors"), ((1 - 1e-4) ** 0.5,), 1000)
     assert found.plain.total.item() == pytest.approx(0.89, rel=0.07)
     assert found.ridge.total.min() < 0.523
     assert found.dropped.bias.item() == pytest.approx(1, abs=0.01)
 
 
 @pytest.mark.parametrize(
-    ("slug", "repaired", "words"),
+    ("slug", "remedied", "words"),
     [
         ("straight", False, ["holds", "holds"]),
         ("curved", False, ["breaks", "breaks"]),
@@ -71,5 +77,5 @@ def test_ridge_helps_under_collinearity_and_dropping_biases():
         ("clustered", True, ["holds", "holds"]),
     ],
 )
-def test_logistic_consequences(slug, repaired, words):
-    assert [verdict.word for verdict in logistic.consequences(slug, 1.0, repaired)] == words
+def test_logistic_consequences(slug, remedied, words):
+    assert [verdict.word for verdict in logistic.consequences(slug, 1.0, remedied)] == words

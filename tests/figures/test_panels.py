@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lmassume
+from lmassume.figures.envelope import with_envelopes
 from lmassume.figures.panels import four_panels
 from lmassume.figures.real_data import main_plots
 from lmassume.stats.shape import box
@@ -69,3 +70,14 @@ def test_thinning_keeps_the_extremes_and_says_so():
     assert len(drawn.y) < 5000
     assert set(np.sort(fit.residuals)[np.r_[:20, -20:0]]) <= set(drawn.y)
     assert f"{len(drawn.y):,} of the 30,000" in note
+
+
+def test_the_valid_range_holds_95_percent_of_valid_samples_at_each_place():
+    inside = []
+    for seed in range(120):
+        fit = lmassume.fit("y ~ x", lmassume.simulate(n=40, seed=seed)).fit
+        trend, qq, spread, _ = with_envelopes(four_panels(fit), fit)
+        curves = (mark(trend, role="smoother").y, np.sort(fit.standardised), mark(spread, role="smoother").y)
+        bands = (mark(plot, shape="band") for plot in (trend, qq, spread))
+        inside.append([np.mean((band.y < y) & (y < band.top)) for band, y in zip(bands, curves, strict=True)])
+    assert_allclose(np.mean(inside, axis=0), 0.95, atol=0.025)

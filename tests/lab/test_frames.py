@@ -1,8 +1,12 @@
 """Every control of the Lab, at the ends of its ranges, gives plots and words."""
 
 import json
+import re
 
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lmassume.figures.extra_panels import EXTRA_PANELS
 from lmassume.lab.frames import frames, lab_verdicts
@@ -52,3 +56,29 @@ def test_a_point_dragged_outside_the_range_of_x_is_described(scenario, kind):
     assert header(scenario=scenario.slug, kind=kind.slug, n="30", move="6:-20:900")["look"][0].startswith(
         "After your edits, row 6"
     )
+
+
+SIZES = st.sampled_from(["", "0", "1", "-3", "1e-9", "-1e-7", "0.004", "250", "1e6", "1e12", "-1e12", "1e300", "nan"])
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(every_kind()),
+    st.fixed_dictionaries(
+        {
+            "setting": st.sampled_from(["classic", "story"]),
+            "severity": st.sampled_from(["0.05", "0.6", "1"]),
+            "remedy": st.sampled_from(["", "", "log-y", "box-cox", "log-x", "wls", "robust", "gls", "polynomial"]),
+        },
+        optional=dict.fromkeys(["intercept", "slope", "xmin", "xmax", "noise"], SIZES),
+    ),
+)
+def test_any_numbers_give_finite_plots_and_words(entry, numbers):
+    query = numbers | {"scenario": entry[0].slug, "kind": entry[1].slug, "n": "12"}
+    packed = frames(query)
+    found = json.loads(packed[4 : (end := 4 + int.from_bytes(packed[:4], "little"))])
+    words = json.dumps([found["look"], found["fitted"], found["story"], lab_verdicts(query)], ensure_ascii=False)
+    assert not re.search(r"\b(nan|NA|inf)\b|∞", words)
+    points = next(mark for mark in found["plots"][0]["marks"] if mark["shape"] == "points")
+    start, count, length, _ = points["arrays"]["y"]
+    assert np.isfinite(np.frombuffer(packed[end:], "<f4")[start : start + count * length]).all()

@@ -1,5 +1,7 @@
 """Links are stored in slides and notes, so the samples that they show are pinned here for good."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from numpy.testing import assert_allclose
 
 from lmassume.lab import link
 from lmassume.simulation.setup import Move, Setup
+from tests.support import ROOT
 
 PINNED = {
     "": [44.48693956, 91.0839847, 12946.04652375],
@@ -35,7 +38,24 @@ def test_edits_are_part_of_the_link():
 
 
 @pytest.mark.parametrize(
-    "bad", ["n=5", "n=2.5", "severity=nan", "kind=fan", "remedy=x", "omit=0", "move=1:2", "seed=-1"]
+    "bad",
+    [
+        "n=5",
+        "xmax=-1",
+        "noise=0",
+        "noise=1e-8",
+        "slope=1e12",
+        "intercept=inf",
+        "setting=x",
+        "xname=%00",
+        "n=2.5",
+        "severity=nan",
+        "kind=fan",
+        "remedy=x",
+        "omit=0",
+        "move=1:2",
+        "seed=-1",
+    ],
 )
 def test_a_bad_value_falls_back_with_a_note(bad):
     setup, notes = link.from_text(f"scenario=nonlinear&{bad}")
@@ -51,3 +71,17 @@ def test_a_bad_value_falls_back_with_a_note(bad):
 def test_any_query_gives_a_setup_that_round_trips(query):
     setup = link.from_query(query)[0]
     assert link.from_query(link.to_query(setup)) == (setup, [])
+
+
+def test_numbers_that_make_sense_only_together_are_read_together():
+    setup, notes = link.from_text("xmin=1e9&xmax=2e9&slope=1e-9&intercept=3&noise=0.001")
+    assert (setup.example.middle, notes) == (4.5, [])
+
+
+# The first sample of each story and each later kind: its sum of y.
+PINNED_SUMS = json.loads((ROOT / "tests" / "reference" / "link-sums.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(("text", "expected"), PINNED_SUMS.items())
+def test_a_link_with_a_setting_keeps_its_sample(text, expected):
+    assert link.from_text(text)[0].sample()["y"].sum() == pytest.approx(expected, rel=1e-9)

@@ -7,7 +7,7 @@ import pytest
 import lmassume
 from lmassume.simulation import long_run, sweeps, verdicts
 from lmassume.simulation.hundred import hundred
-from lmassume.simulation.monte_carlo import Measure
+from lmassume.simulation.measures import Measure
 from lmassume.simulation.setup import Setup
 from tests.support import ROOT
 
@@ -45,7 +45,7 @@ def test_a_valid_setup_is_never_called_broken(kind, n, level):
         ("nonlinear", "quadratic", "", ["breaks", "breaks", "breaks"]),
         ("nonlinear", "quadratic", "hc3", ["breaks", "breaks", "breaks"]),
         ("nonlinear", "quadratic", "polynomial", ["holds", "holds", "holds"]),
-        ("nonlinear", "growth", "log-y", ["not scored", "not scored", "holds"]),
+        ("nonlinear", "growth", "log-y", ["holds", "holds", "holds"]),
         ("heteroscedastic", "fan", "", ["holds", "breaks", "breaks"]),
         ("heteroscedastic", "fan", "hc3", ["holds", "holds", "breaks"]),
         ("heteroscedastic", "fan", "wild-bootstrap", ["holds", "holds", "breaks"]),

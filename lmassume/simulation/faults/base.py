@@ -35,6 +35,11 @@ class GradedFault(Fault):
     def gain(self) -> Array:
         return np.asarray(1 + np.maximum(self.s - FULL_SEVERITY, 0))
 
+    def best_slope(self) -> float:
+        """Of the mean of what is recorded, for one severity."""
+        heights = self.expected(self.setting.line(self.setting.x_at(EVERYWHERE)))
+        return float(tilt(heights).item() / self.setting.width)
+
 
 def tilt(heights: Array) -> Array:
     """The best line's rise over the whole range, for heights at `EVERYWHERE`."""

@@ -46,17 +46,21 @@ class Clusters(_Serial):
 
 
 class RandomWalks(GradedFault):
-    """x and the errors each keep the share s of their last value. x keeps its range, and the errors their variance."""
+    """x and the errors each keep a share of their last value. x keeps its range, and the errors their variance."""
 
     persists, is_serial = False, True
+
+    @property
+    def _kept(self) -> Array:
+        return np.asarray(1 - (1 - self.s) ** 2)
 
     def predictors(self, data: Data, draws: Draws) -> Data:
         if draws.randomised:
             return data
-        x, walk = data["x"], autoregress(draws.u - 0.5, self.s)
+        x, walk = data["x"], autoregress(draws.u - 0.5, self._kept)
         shares = (walk - walk.min(-1, keepdims=True)) / np.ptp(walk, axis=-1, keepdims=True)
         return data | {"x": x.min(-1, keepdims=True) + np.ptp(x, axis=-1, keepdims=True) * shares}
 
     def errors(self, data: Data, draws: Draws) -> Array:
-        variances = autoregress(np.ones(draws.z.shape[-1]), self.s**2)
-        return np.asarray(autoregress(draws.z, self.s) / np.sqrt(average(variances)))
+        variances = autoregress(np.ones(draws.z.shape[-1]), self._kept**2)
+        return np.asarray(autoregress(draws.z, self._kept) / np.sqrt(average(variances)))

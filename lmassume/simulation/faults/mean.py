@@ -85,8 +85,7 @@ class Growth(GradedFault):
         return np.asarray(self._grown(scattered, column(self.power)) @ _WEIGHTS / _WEIGHTS.sum())
 
     def slope(self, nominal: float) -> float:
-        heights = self.expected(self.setting.line(self.setting.x_at(EVERYWHERE)))
-        return float(tilt(heights).item() / self.setting.width) if nominal else 0.0
+        return self.best_slope() if nominal else 0.0
 
 
 class Interaction(GradedFault):

@@ -47,19 +47,29 @@ class Multiplicative(Growth):
 
 
 class Counts(GradedFault):
-    """The errors blend into Poisson's. From the full severity, y is a whole number, rounded without bias."""
+    """The errors blend into Poisson's, about a mean whose square root becomes straight.
 
-    def centre(self, straight: Array, data: Data) -> Array:
-        return np.asarray(np.maximum(straight, 0))
+    From the full severity y is a whole number, rounded without bias.
+    """
+
+    def _mean(self, straight: Array) -> Array:
+        power, middle = 1 - self.onset / 2, self.setting.middle
+        return np.asarray(middle * np.maximum(1 + power * (straight / middle - 1), 0) ** (1 / power))
 
     def recorded(self, y: Array, data: Data, draws: Draws) -> Array:
-        noise = self.setting.noise
-        mean = np.maximum(y - noise * draws.z, 0)
+        noise, share = self.setting.noise, 1 - (1 - self.s) ** 2
+        mean = self._mean(y - noise * draws.z)
         # The even part of the error fades out near a mean of zero, so that it takes no count below zero.
         even = noise + self.onset * (np.minimum(noise, mean / 2) - noise)
-        blend = (1 - self.s) * (mean + even * draws.z) + self.s * poisson_quantile(mean, draws.z)
+        blend = (1 - share) * (mean + even * draws.z) + share * poisson_quantile(mean, draws.z)
         whole = np.maximum(np.floor(blend + special.ndtr(draws.w)), 0)
         return np.asarray(np.where(self.onset < 1, blend, whole))
+
+    def expected(self, centre: Array) -> Array:
+        return self._mean(centre)
+
+    def slope(self, nominal: float) -> float:
+        return self.best_slope() if nominal else 0.0
 
 
 class UnequalGroups(GradedFault):

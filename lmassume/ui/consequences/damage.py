@@ -89,8 +89,8 @@ def _intervals(setup: Setup) -> None:
 def _power(study: Study, baseline: Study) -> str:
     own, valid = (percent(each.measures["slope.rejection"].value) for each in (study, baseline))
     if study.true_slope == 0:
-        return f"False alarms: there is no slope, and the test finds one in {own} of samples, against {valid} for the valid model."
-    return f"Power: the test finds the slope in {own} of samples, against {valid} for the valid model."
+        return f"False alarms: the test finds a slope that is not there in {own} of samples; with no fault, in {valid}."
+    return f"Power: the test finds the slope in {own} of samples; with no fault, in {valid}."
 
 
 def show(setup: Setup) -> None:

@@ -46,14 +46,14 @@ export class PlotCanvas {
   }
 
   /**
-   * The data coordinates under a pointer, kept within the axes.
+   * The data coordinates under a pointer, kept within the axes, and rounded to about a pixel.
    * @param {number} left
    * @param {number} top
    * @returns {[number, number]}
    */
   toData(left, top) {
     const along = (/** @type {number[]} */ [low, high], /** @type {number} */ share) =>
-      low + (high - low) * Math.min(1, Math.max(0, share));
+      Number((low + (high - low) * Math.min(1, Math.max(0, share))).toFixed(Math.max(0, 3 - Math.floor(Math.log10(high - low)))));
     return [
       along(this.range.x, (left - this.left) / (this.right - this.left)),
       along(this.range.y, (this.bottom - top) / (this.bottom - this.top)),

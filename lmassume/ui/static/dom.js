@@ -28,6 +28,9 @@ export function element(tag, attributes = {}, ...children) {
 /** @type {(text: string, onclick: () => void, attributes?: Attributes) => HTMLButtonElement} */
 export const button = (text, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, text);
 
+/** @type {(text: string, control: HTMLElement) => HTMLElement} */
+export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
+
 /**
  * Leaves the element alone when nothing changes, which spares the browser a layout.
  * @param {Element} target

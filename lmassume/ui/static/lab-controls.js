@@ -1,40 +1,46 @@
 /** The Lab's controls. They report changes to the link, and show whatever link they are given. */
-import { button, element, setText } from "./dom.js";
+import { button, element, labelled, setText } from "./dom.js";
+import { ExampleControls, UNEDITED } from "./lab-example.js";
 
-/** @typedef {import("./lab-source.js").Query} Query */
+/**
+ * @typedef {import("./lab-source.js").Query} Query
+ * @typedef {import("./lab-example.js").Actions & {newSample: () => void, saveImage: () => void}} Actions
+ */
 
-const UNEDITED = { move: "", omit: "" };
-const NUMBERS = { n: "Points (n)", noise: "Noise (error SD)", level: "Interval level", seed: "Seed" };
-const SWITCHES = { bands: "Intervals", envelope: "Valid range", before: "Before remedy" };
-const TIPS = {
-  bands: "Show the confidence band for the mean and the prediction band for a new point",
-  envelope: "Shade where the smoothers and the Q-Q points of valid samples of this size would lie",
-  before: "Show the plain fit, to compare it with the remedy",
+const NUMBERS = { n: "Points (n)", level: "Interval level", seed: "Seed" };
+const SWITCHES = {
+  bands: ["Intervals", "Show the confidence band for the mean and the prediction band for a new point"],
+  envelope: ["Valid range", "Shade where the smoothers and the Q-Q points of valid samples of this size would lie"],
+  before: ["Before remedy", "Show the plain fit, to compare it with the remedy"],
 };
+const MORE_REMEDIES = "more";
 
 /** @type {(entries: [string, {label: string}][]) => HTMLOptionElement[]} */
 const options = (entries) => entries.map(([slug, { label }]) => element("option", { value: slug }, label));
 
-/** @type {(text: string, control: HTMLElement) => HTMLElement} */
-const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
-
-/** @type {(scenario: string) => Query} */
-export const toScenario = (scenario) => ({ scenario, kind: "", remedy: "", before: "", panel: "", ...UNEDITED });
+/** @type {(event: Event) => HTMLInputElement} */
+const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 export class Controls {
+  /** @type {Record<string, HTMLInputElement>} */ inputs = {};
+  /** @type {Query} */ query = {};
+  /** @type {Record<string, string>} Why each remedy that cannot apply cannot. */ refusals = {};
+  listsEveryRemedy = false;
+
   /**
-   * @param {any} catalogue
-   * @param {{change: (changes: Query, settled?: boolean) => void, newSample: () => void, saveImage: () => void}} lab
+   * @param {import("./lab-source.js").Catalogue} catalogue
+   * @param {Actions} lab
    */
   constructor(catalogue, lab) {
     this.catalogue = catalogue;
-    const choose = (/** @type {string} */ name, /** @type {(value: string) => Query} */ toChanges) =>
-      element("select", { "aria-label": name, onchange: (event) => lab.change(toChanges(event.target.value)) });
+    this.example = new ExampleControls(catalogue, lab);
+    const choose = (/** @type {string} */ name, /** @type {(value: string) => void} */ act) =>
+      element("select", { "aria-label": name, onchange: (event) => act(inputOf(event).value) });
     this.scenarios = Object.entries(catalogue.scenarios).map(([slug, { label }]) =>
-      button(label, () => lab.change(toScenario(slug)), { value: slug }));
-    this.kind = choose("Kind", (kind) => ({ kind, ...UNEDITED }));
-    this.remedy = choose("Remedy", (remedy) => ({ remedy, before: "" }));
-    this.panel = choose("Extra panel", (panel) => ({ panel }));
+      button(label, () => lab.change(this.toScenario(slug)), { value: slug }));
+    this.kind = choose("Kind", (kind) => lab.change({ kind, ...this.example.forNewKind() }));
+    this.remedy = choose("Remedy", (remedy) => (remedy === MORE_REMEDIES ? this.listEveryRemedy() : lab.change({ remedy, before: "" })));
+    this.panel = choose("Extra panel", (panel) => lab.change({ panel }));
     this.panel.append(...options(Object.entries(catalogue.panels)));
     this.severity = element("input", {
       type: "range", min: 0, max: 1, step: 0.05, "aria-label": "Severity",
@@ -42,30 +48,35 @@ export class Controls {
       onchange: () => lab.change({ severity: this.severity.value }),
     });
     this.severityValue = element("span", { class: "value" });
-    this.story = element("p", { class: "story named" });
-    this.inputs = {};
-    const switches = Object.entries(SWITCHES).map(([key, text]) => {
-      const onchange = (event) => lab.change({ [key]: event.target.checked ? "1" : "" });
-      this.inputs[key] = element("input", { type: "checkbox", onchange });
-      return element("label", { title: TIPS[key], class: "clutter" }, this.inputs[key], text);
+    const switches = Object.entries(SWITCHES).map(([key, [text, title]]) => {
+      this.inputs[key] = element("input", { type: "checkbox", onchange: (event) => lab.change({ [key]: inputOf(event).checked ? "1" : "" }) });
+      return element("label", { title, class: "clutter" }, this.inputs[key], text);
     });
     this.element = element("div", { class: "controls" },
       element("div", { class: "row" },
-        element("div", { class: "scenarios named", role: "group", "aria-label": "Scenario" }, ...this.scenarios),
+        element("div", { class: "buttons scenarios named", role: "group", "aria-label": "Scenario" }, ...this.scenarios),
         element("span", { class: "named" }, labelled("Kind", this.kind)),
-        element("b", { class: "unnamed" }, "Mystery sample: what is wrong here, if anything?"),
-        element("span", { class: "named" }, labelled("Remedy", this.remedy))),
+        element("b", { class: "unnamed" }, "Mystery sample: what is wrong here, if anything?")),
+      this.example.element,
       element("div", { class: "row" },
         button("New sample", lab.newSample, { class: "primary" }),
         element("label", { class: "slider" }, element("span", {}, "Severity"), this.severity, this.severityValue),
-        ...switches, this.moreSettings(lab), this.story));
+        element("span", { class: "named" }, labelled("Remedy", this.remedy)),
+        ...switches, this.moreSettings(lab)));
   }
 
-  /** @param {any} lab */
+  /** @type {(scenario: string) => Query} */
+  toScenario(scenario) {
+    return { scenario, kind: "", remedy: "", before: "", panel: "", ...this.example.forNewKind() };
+  }
+
+  /** @param {Actions} lab */
   moreSettings(lab) {
-    const typed = (/** @type {string} */ key, /** @type {object} */ attributes, /** @type {Query} */ also = {}) => {
-      const onchange = ({ target }) => target.reportValidity() && lab.change({ [key]: target.value.replaceAll(" ", ""), ...also });
-      return (this.inputs[key] = element("input", { ...attributes, onchange }));
+    const typed = (/** @type {string} */ key, /** @type {import("./dom.js").Attributes} */ attributes, /** @type {Query} */ also = {}) => {
+      const onchange = () => input.reportValidity() && lab.change({ [key]: input.value.replaceAll(" ", ""), ...also });
+      /** @type {HTMLInputElement} */
+      const input = element("input", { ...attributes, onchange });
+      return (this.inputs[key] = input);
     };
     const numbers = Object.entries(NUMBERS).map(([key, text]) => {
       const { low, high, whole } = this.catalogue.numbers[key];
@@ -73,22 +84,22 @@ export class Controls {
       return labelled(text, typed(key, attributes, key === "level" ? {} : UNEDITED));
     });
     const omit = typed("omit", { type: "text", pattern: " *\\d+( *, *\\d+)* *", placeholder: "3, 17", title: "Row numbers, with commas between" });
-    const more = element("details", { class: "more clutter" }, element("summary", {}, "More"), element("div", {},
+    return element("details", { class: "more clutter" }, element("summary", {}, "More"), element("div", {},
       ...numbers, labelled("Leave out rows", omit),
       button("Save plots as an image", lab.saveImage), button("Presenter view", () => lab.change({ present: "1" }))));
-    return (this.more = more);
   }
 
   /**
    * @param {Query} query
-   * @param {Record<string, any>} scene
+   * @param {import("./lab-source.js").LabScene} scene
    */
   show(query, scene) {
-    const scenario = this.catalogue.scenarios[query.scenario];
-    const kind = scenario.kinds[query.kind];
-    if (this.listed !== kind) this.list(query.scenario, scenario, kind);
+    const [scenario, before] = [this.catalogue.scenarios[query.scenario], this.query];
+    this.query = query;
+    if (query.kind !== before.kind) this.listKinds();
+    if (query.kind !== before.kind || query.remedy !== before.remedy) this.listRemedies();
+    this.example.show(query, scene);
     this.kind.value = query.kind;
-    this.remedy.value = query.remedy ?? "";
     this.panel.value = scene.panel;
     for (const option of this.panel.options) option.disabled = this.catalogue.panels[option.value].needsGroups && (!scene.grouped || Boolean(query.hidden));
     // A disabled slider would give a valid mystery away.
@@ -97,27 +108,47 @@ export class Controls {
     setText(this.severityValue, this.severity.disabled ? "no fault" : Number(query.severity).toFixed(2));
     for (const [key, input] of Object.entries(this.inputs)) {
       if (key in SWITCHES) input.checked = Boolean(query[key]);
-      else if (input !== document.activeElement) input.value = query[key] ?? this.catalogue.numbers[key]?.usual ?? "";
+      else if (input !== document.activeElement) input.value = String(query[key] ?? this.catalogue.numbers[key]?.usual ?? "");
     }
     this.inputs.before.parentElement.hidden = !query.remedy;
   }
 
-  /**
-   * @param {string} slug
-   * @param {any} scenario
-   * @param {any} kind
-   */
-  list(slug, scenario, kind) {
-    this.listed = kind;
+  listKinds() {
+    const slug = this.query.scenario;
     for (const choice of this.scenarios) {
       choice.setAttribute("aria-pressed", String(choice.value === slug));
       choice.hidden = !this.catalogue.scenarios[choice.value].inLab && choice.value !== slug;
     }
-    const remedies = Object.entries(this.catalogue.remedies);
-    const group = (/** @type {string} */ label, /** @type {boolean} */ suggested) =>
-      element("optgroup", { label }, ...options(remedies.filter(([name]) => kind.remedies.includes(name) === suggested)));
-    this.kind.replaceChildren(...options(Object.entries(scenario.kinds)));
-    this.remedy.replaceChildren(element("option", { value: "" }, "None"), group("Worth trying here", true), group("Others", false));
-    setText(this.story, kind.story);
+    this.kind.replaceChildren(...options(Object.entries(this.catalogue.scenarios[slug].kinds)));
+    this.listsEveryRemedy = false;
+    this.refusals = {};
+  }
+
+  /** @param {Record<string, string>} refusals */
+  showRefusals(refusals) {
+    if (JSON.stringify(refusals) === JSON.stringify(this.refusals)) return;
+    this.refusals = refusals;
+    this.listRemedies();
+  }
+
+  listEveryRemedy() {
+    this.listsEveryRemedy = true;
+    this.listRemedies();
+    if (navigator.userActivation?.isActive) this.remedy.showPicker?.();
+  }
+
+  listRemedies() {
+    const { scenario, kind, remedy = "" } = this.query;
+    const offered = [...new Set([...this.catalogue.scenarios[scenario].kinds[kind].remedies, remedy])].filter(Boolean);
+    const others = Object.keys(this.catalogue.remedies).filter((slug) => !offered.includes(slug));
+    const option = (/** @type {string} */ slug) => {
+      const [{ label }, reason] = [this.catalogue.remedies[slug], this.refusals[slug]];
+      return Object.assign(element("option", { value: slug }, reason ? `${label}: ${reason}` : label), { disabled: Boolean(reason) });
+    };
+    const groups = [false, true].map((refused) => element("optgroup", { label: refused ? "Cannot apply here" : "Others" },
+      ...others.filter((slug) => slug in this.refusals === refused).map(option)));
+    const rest = this.listsEveryRemedy ? groups : [element("option", { value: MORE_REMEDIES }, "More remedies…")];
+    this.remedy.replaceChildren(element("option", { value: "" }, "None"), ...offered.map(option), ...rest);
+    this.remedy.value = remedy;
   }
 }

@@ -4,19 +4,20 @@ import { inFrame } from "./scene.js";
 
 export class Explanation {
   /**
-   * @param {any} catalogue
+   * @param {import("./lab-source.js").Catalogue} catalogue
    * @param {{change: (changes: Record<string, string>) => void}} lab
    */
   constructor(catalogue, lab) {
     this.catalogue = catalogue;
-    [this.look, this.fitted, this.remedy, this.why, this.heading] = ["p", "p", "p", "p", "h2"].map((tag) => element(tag));
-    this.look.className = "look";
-    this.fitted.className = "small clutter";
-    this.why.className = "clutter";
+    this.look = element("p", { class: "look" });
+    this.fitted = element("p", { class: "small clutter" });
+    this.remedy = element("p");
+    this.why = element("p", { class: "clutter" });
+    this.heading = element("h2");
     this.method = element("p", { class: "small method" });
     this.editedText = element("span");
     this.edited = element("p", { class: "edited" }, this.editedText, button("Undo edits", () => lab.change({ move: "", omit: "" })));
-    this.cards = catalogue.goals.map((/** @type {string} */ goal) => {
+    this.cards = catalogue.goals.map((goal) => {
       const [word, evidence] = [element("span", { class: "word" }), element("p")];
       const card = element("li", { class: "card" }, element("div", {}, element("b", {}, goal), word), evidence);
       return { card, word, evidence };
@@ -37,7 +38,7 @@ export class Explanation {
 
   /**
    * @param {Record<string, string>} query
-   * @param {Record<string, any>} scene
+   * @param {import("./lab-source.js").LabScene} scene
    * @param {number} frame
    */
   show(query, scene, frame) {
@@ -55,7 +56,7 @@ export class Explanation {
     setText(this.editedText, `You have edited this sample (${counts.join(", ")}). The verdicts are for unedited samples. `);
   }
 
-  /** @param {{verdicts: {word: string, evidence: string}[], method: string} | undefined} found */
+  /** @param {import("./lab-source.js").LongRun | undefined} found */
   showVerdicts(found) {
     this.cards.forEach(({ card, word, evidence }, index) => {
       const verdict = found?.verdicts[index] ?? { word: "pending", evidence: "Simulating…" };

@@ -1,32 +1,44 @@
 /** Fetches frames and verdicts from Python, and remembers the recent ones. */
 import { unpack } from "./scene.js";
 
-/** @typedef {Record<string, string>} Query The keys of a link. */
+/**
+ * @typedef {Record<string, string>} Query The keys of a link.
+ * @typedef {{label: string, why: string, violates: boolean, remedies: string[]}} Kind
+ * @typedef {{label: string, hasSeverity: boolean, inLab: boolean, kinds: Record<string, Kind>}} Scenario
+ * @typedef {{scenarios: Record<string, Scenario>, remedies: Record<string, {label: string, does: string}>,
+ *   panels: Record<string, {label: string, needsGroups: boolean}>, settings: Record<string, string>,
+ *   numbers: Record<string, {low: number, high: number, whole: boolean, usual: number | null}>, overrides: string[],
+ *   longRunKeys: string[], goals: string[], tones: Record<string, string[]>, longestName: number, maxEdits: number,
+ *   fewestKept: number}} Catalogue As lmassume/lab/catalogue.py writes it.
+ * @typedef {import("./scene.js").Scene & {key: string, query: Query, notes: string[], severities: number[],
+ *   look: string[], fitted: string[], panel: string, grouped: boolean, example: Record<string, string | number>,
+ *   story?: string, refusal?: string, mysteries?: string[]}} LabScene
+ * @typedef {{verdicts: {word: string, evidence: string}[], method: string, refusals: Record<string, string>}} LongRun
+ */
 
 const PATIENCE_MS = 20000;
-const VERDICT_KEYS = ["scenario", "kind", "severity", "n", "noise", "level", "remedy"];
 
 /** @type {(query: Query) => string} */
 export const toText = (query) => String(new URLSearchParams(query)).replaceAll("%2C", ",").replaceAll("%3A", ":");
 
-/** @type {(query: Query, keep: (key: string) => boolean) => Query} */
-export const only = (query, keep) => Object.fromEntries(Object.entries(query).filter(([key, value]) => value && keep(key)));
+/** @type {(query: Query, keep?: (key: string) => boolean) => Query} Without the empty values, too. */
+export const only = (query, keep = () => true) => Object.fromEntries(Object.entries(query).filter(([key, value]) => value && keep(key)));
 
 /** @type {(query: Query) => string} Equal for links that differ only in severity. */
 const sampleKey = (query) => JSON.stringify(Object.entries(only(query, (key) => key !== "severity" && key !== "single")).sort());
 
-/** @type {(query: Query) => string} */
-export const verdictKey = (query) =>
-  toText(only(query, (key) => VERDICT_KEYS.includes(key) && !(key === "remedy" && query.before)));
-
 export class Source {
-  /** @param {string} base */
-  constructor(base) {
+  /** @type {LabScene[]} */ scenes = [];
+  /** @type {Map<string, Promise<LabScene>>} */ underWay = new Map();
+  /** @type {Map<string, LongRun>} */ verdicts = new Map();
+
+  /**
+   * @param {string} base
+   * @param {Catalogue} catalogue
+   */
+  constructor(base, catalogue) {
     this.base = `${base}/lab`;
-    /** @type {import("./scene.js").Scene[]} */
-    this.scenes = [];
-    this.underWay = new Map();
-    this.verdicts = new Map();
+    this.catalogue = catalogue;
   }
 
   /**
@@ -41,7 +53,7 @@ export class Source {
 
   /**
    * @param {Query} query
-   * @returns {import("./scene.js").Scene | undefined} A scene at hand with this link's frame in it.
+   * @returns {LabScene | undefined} A scene at hand with this link's frame in it.
    */
   find(query) {
     const key = sampleKey(query);
@@ -50,17 +62,23 @@ export class Source {
 
   /**
    * @param {Query} query
-   * @returns {Promise<import("./scene.js").Scene>}
+   * @returns {Promise<LabScene>}
    */
   load(query) {
     const text = toText(query);
     const fetchScene = async () => {
+      /** @type {LabScene} */
       const scene = unpack(new Uint8Array(await (await this.get(`frames?${text}`)).arrayBuffer()));
       this.scenes = [Object.assign(scene, { key: sampleKey(scene.query) }), ...this.scenes.slice(0, 40)];
       return scene;
     };
     if (!this.underWay.has(text)) this.underWay.set(text, fetchScene().finally(() => this.underWay.delete(text)));
     return this.underWay.get(text);
+  }
+
+  /** @param {Query} query */
+  verdictKey(query) {
+    return toText(only(query, (key) => this.catalogue.longRunKeys.includes(key) && !(key === "remedy" && query.before)));
   }
 
   /** @param {string} key */

@@ -1,13 +1,18 @@
 /** The Lab. `wanted` is the link that the controls ask for; plots, words and address bar always show one `shown` link. */
 import { element, keep, setText } from "./dom.js";
 import { saveImage } from "./image.js";
-import { Controls, toScenario } from "./lab-controls.js";
+import { Controls } from "./lab-controls.js";
 import { Explanation } from "./lab-explanation.js";
-import { only, Source, toText, verdictKey } from "./lab-source.js";
+import { only, Source, toText } from "./lab-source.js";
 import { Player } from "./player.js";
 import { inFrame } from "./scene.js";
 
-/** @typedef {import("./lab-source.js").Query} Query */
+/**
+ * @typedef {import("./lab-source.js").Query} Query
+ * @typedef {import("./lab-source.js").LabScene} LabScene
+ * @typedef {import("./dom.js").Component} Component
+ * @typedef {import("./dom.js").Settings} Settings
+ */
 
 const OFFLINE = "The server cannot be reached, so the plots are not following your changes. Trying again…";
 const VIEW_KEYS = ["panel", "bands", "envelope", "before", "present"];
@@ -20,17 +25,24 @@ const addressBar = () => Object.fromEntries(new URLSearchParams(location.search)
 const entries = (list) => (list ? list.split(",") : []);
 
 class Lab {
+  /** @type {Query} */ wanted;
+  /** @type {Query} */ shown;
+  /** @type {import("./lab-source.js").Catalogue} */ catalogue;
+  settled = true;
+  arriving = true;
+
   /**
-   * @param {any} component
-   * @param {any} settings
+   * @param {Component} component
+   * @param {Settings} settings
    */
   constructor(component, settings) {
     this.catalogue = component.data.catalogue;
     this.component = component;
     this.path = location.pathname;
-    this.source = new Source(settings.base);
+    this.source = new Source(settings.base, this.catalogue);
     const actions = {
       change: this.change.bind(this),
+      faultsOf: this.faultsOf.bind(this),
       newSample: () => this.change(this.nextSample()),
       saveImage: () => saveImage(this.player, `lmassume-${this.shown.seed}.png`),
     };
@@ -47,7 +59,8 @@ class Lab {
 
   listen() {
     this.listeners = new AbortController();
-    const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.listeners.signal, capture: true });
+    /** @type {(target: EventTarget, type: string, listener: (event: PointerEvent & KeyboardEvent & {target: Node}) => void) => void} */
+    const on = (target, type, listener) => target.addEventListener(type, /** @type {EventListener} */ (listener), { signal: this.listeners.signal, capture: true });
     const outside = (/** @type {Node} */ node) => !this.root.contains(node);
     on(window, "popstate", () => location.pathname === this.path && this.open(addressBar()));
     on(window, "keydown", (event) => this.shown?.present && this.presenterKey(event));
@@ -55,11 +68,11 @@ class Lab {
     on(document, "focusin", (event) => outside(event.target) && this.tellSession());
     on(document, "pointerdown", (event) => {
       if (outside(event.target)) this.tellSession();
-      if (!this.controls.more.contains(event.target)) this.controls.more.open = false;
+      for (const menu of this.root.querySelectorAll("details")) if (!menu.contains(event.target)) menu.open = false;
     });
   }
 
-  /** @param {any} component */
+  /** @param {Component} component */
   update(component) {
     this.component = component;
     this.player.restyle();
@@ -91,8 +104,16 @@ class Lab {
    */
   change(changes, settled = true) {
     if (!this.shown) return;
-    Object.assign(this, { wanted: only({ ...this.wanted, ...changes }, () => true), settled, arriving: false });
+    Object.assign(this, { wanted: only({ ...this.wanted, ...changes }), settled, arriving: false });
     this.refresh();
+  }
+
+  /**
+   * @param {Query} changes
+   * @returns {Promise<string[]>} What Python would find wrong with them.
+   */
+  faultsOf(changes) {
+    return this.source.load(only({ ...this.wanted, ...changes })).then(({ notes }) => notes, () => [OFFLINE]);
   }
 
   /** @returns {Query} */
@@ -118,20 +139,20 @@ class Lab {
     if (!latest) this.refresh();
   }
 
-  /** @returns {Promise<void>} */
+  /** @returns {Promise<undefined>} */
   pause() {
     setText(this.notice, OFFLINE);
     return new Promise((resume) => setTimeout(resume, 1000));
   }
 
   /**
-   * @param {import("./scene.js").Scene} scene
+   * @param {LabScene} scene
    * @param {Query} query
    * @param {string[]} [notes]
    */
   show(scene, query, notes = []) {
     const frame = scene.severities.indexOf(Number(query.severity));
-    if (["kind", "n", "noise", "remedy", "before"].some((key) => query[key] !== this.shown?.[key])) this.player.resetAxes();
+    if (["kind", "n", "remedy", "before", "setting", ...this.catalogue.overrides].some((key) => query[key] !== this.shown?.[key])) this.player.resetAxes();
     if (query.present !== this.shown?.present) requestAnimationFrame(() => this.player.restyle());
     this.shown = query;
     this.root.className = `lmassume lab ${query.hidden ? "mystery" : ""} ${query.present ? "presenting" : ""}`;
@@ -168,16 +189,17 @@ class Lab {
   }
 
   lookAhead() {
-    const next = only({ ...this.wanted, ...this.nextSample() }, () => true);
+    const next = only({ ...this.wanted, ...this.nextSample() });
     if (!this.source.find(next)) this.source.load(next).catch(() => {});
     if (this.component.data.follow) this.tellSession();
   }
 
   /** A verdict is shown only beside the link that it was simulated for. */
   async showVerdicts() {
-    const key = verdictKey(this.shown);
+    const key = this.source.verdictKey(this.shown);
     const found = this.shown.hidden ? undefined : this.source.verdicts.get(key);
     this.explanation.showVerdicts(found);
+    if (found) this.controls.showRefusals(found.refusals);
     clearTimeout(this.resting);
     if (found || this.judging || this.closed || this.shown.hidden) return;
     // Nothing is simulated for a severity that the slider only passes through.
@@ -216,22 +238,22 @@ class Lab {
   /** @type {(row: number, x: number, y: number, done: boolean) => void} */
   drag(row, x, y, done) {
     const others = entries(this.wanted.move).filter((entry) => !entry.startsWith(`${row}:`));
-    const place = [x, y].map((value) => Number(value.toFixed(2)));
-    this.edit({ move: [...others, [row, ...place].join(":")].join() }, done);
+    this.edit({ move: [...others, [row, x, y].join(":")].join() }, done);
   }
 
   /** @param {KeyboardEvent} event */
   presenterKey(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, input:not([type=range])")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || /** @type {Element} */ (event.target).matches("select, input:not([type=range])")) return;
     const listed = Object.keys(this.catalogue.scenarios).filter((slug) => this.catalogue.scenarios[slug].inLab);
     const any = (/** @type {string[]} */ choices) => choices[Math.floor(Math.random() * choices.length)];
     const nudge = (/** @type {number} */ steps) =>
       ({ severity: String(Math.min(20, Math.max(0, Math.round(20 * Number(this.wanted.severity)) + steps)) / 20) });
+    // A story's names would give its kind away.
     const mystery = (/** @type {string} */ slug) =>
-      ({ ...toScenario(slug), ...this.nextSample(), kind: any(Object.keys(this.catalogue.scenarios[slug].kinds)), hidden: "1" });
+      ({ ...this.controls.toScenario(slug), ...this.nextSample(), ...(this.wanted.setting === "story" && { setting: "" }), kind: any(Object.keys(this.catalogue.scenarios[slug].kinds)), hidden: "1" });
     const changes = {
       n: () => this.nextSample(),
-      s: () => ({ ...toScenario(listed[(listed.indexOf(this.wanted.scenario) + 1) % listed.length]), hidden: "1" }),
+      s: () => ({ ...this.controls.toScenario(listed[(listed.indexOf(this.wanted.scenario) + 1) % listed.length]), hidden: "1" }),
       m: () => mystery(any(listed)),
       r: () => ({ hidden: this.wanted.hidden ? "" : "1" }),
       arrowleft: () => nudge(-1),
@@ -245,5 +267,5 @@ class Lab {
   }
 }
 
-/** @type {(component: any, settings: any) => () => void} */
+/** @type {(component: Component, settings: Settings) => () => void} */
 export default (component, settings) => keep(component, () => new Lab(component, settings));

@@ -6,7 +6,7 @@ const UNUSABLE = "Your stored record cannot be read by this version, or this bro
   "It was left as it is, and new answers will last only until you reload.";
 
 class Record {
-  /** @param {any} component */
+  /** @param {import("./dom.js").Component} component */
   constructor(component) {
     this.added = new Set();
     this.notice = element("p", { role: "status" });
@@ -30,6 +30,7 @@ class Record {
    * @returns {object[]} Every try, with the new ones saved.
    */
   save({ version, add }) {
+    /** @type {{version: number, tries: {id: string}[]}} */
     const record = JSON.parse(this.stored());
     if (record.version !== version) throw new Error("Another version wrote this record.");
     const fresh = add.filter(({ id }) => !this.added.has(id) && !record.tries.some((each) => each.id === id));
@@ -39,7 +40,7 @@ class Record {
     return record.tries;
   }
 
-  /** @param {any} component */
+  /** @param {import("./dom.js").Component} component */
   update(component) {
     this.component = component;
     this.buttons.hidden = !component.data.buttons;
@@ -56,5 +57,5 @@ class Record {
   close() {}
 }
 
-/** @type {(component: any) => () => void} */
+/** @type {(component: import("./dom.js").Component) => () => void} */
 export default (component) => keep(component, () => new Record(component));
