@@ -15,7 +15,7 @@ _TYPES = {
     str: "text in quotes",
     bool: "true or false",
     int: "a whole number",
-    float: "a number",
+    float: "a number, without quotes",
     list: "a list of texts",
 }
 

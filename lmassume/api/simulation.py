@@ -1,15 +1,17 @@
 """Simulated data and their consequences, as tables."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lmassume.entries import Range
+from lmassume.errors import DataWarning
 from lmassume.model.remedies import NEW_PREDICTOR
 from lmassume.simulation import monte_carlo
 from lmassume.simulation.measures import MEASURES
-from lmassume.simulation.setup import RANGES, Setup
+from lmassume.simulation.setup import OVERRIDES, RANGES, Setup
 
 _RANGES = RANGES | {"n": Range(10, 1_000_000, whole=True), "reps": Range(2, 1_000_000, whole=True)}
 
@@ -20,6 +22,12 @@ def _checked(**numbers: Any) -> dict[str, Any]:
 
 def _overrides(**numbers: float | None) -> dict[str, Any]:
     return _checked(**{name: value for name, value in numbers.items() if value is not None})
+
+
+def _warned(setup: Setup) -> Setup:
+    if any(getattr(setup, key) not in (None, getattr(setup.example, key)) for key in OVERRIDES):
+        warnings.warn(setup.adjustment, DataWarning, stacklevel=3)
+    return setup
 
 
 def sample_table(setup: Setup) -> pd.DataFrame:
@@ -49,7 +57,7 @@ def simulate(
     """
     line = _overrides(noise=noise, intercept=intercept, slope=slope, xmin=xmin, xmax=xmax)
     numbers = _checked(severity=severity, n=n, seed=seed)
-    return sample_table(Setup(scenario, kind or "", setting=setting, **numbers, **line))
+    return sample_table(_warned(Setup(scenario, kind or "", setting=setting, **numbers, **line)))
 
 
 def consequences(
@@ -75,7 +83,7 @@ def consequences(
     """
     line = _overrides(noise=noise, intercept=intercept, slope=slope, xmin=xmin, xmax=xmax)
     numbers = _checked(severity=severity, n=n, level=level)
-    setup = Setup(scenario, kind or "", remedy=remedy or "", setting=setting, **numbers, **line)
+    setup = _warned(Setup(scenario, kind or "", remedy=remedy or "", setting=setting, **numbers, **line))
     found = monte_carlo.run(setup.experiment(), *_checked(reps=reps, seed=seed).values()).measures
     values = np.array([found.get(name, (np.nan, np.nan)) for name in MEASURES])
     return pd.DataFrame(values, index=pd.Index(MEASURES, name="measure"), columns=["value", "mc.error"])

@@ -32,7 +32,7 @@ def _real_effect(fit: Fit, population: Population, x: Array) -> Mark:
     """Through the middle of the true mean, so that the two slopes can be compared."""
     middle = average(x)
     heights = population.true_mean(_along(fit, "x", middle)) + population.slope * (x - middle)
-    return Mark("line", x, heights, "truth", "True slope", thin=True, stretches=False)
+    return Mark("line", x, heights, "truth", "Real effect of x", thin=True, stretches=False)
 
 
 def interval_bands(fit: Fit, x: Array, level: float, name: str = "x") -> tuple[Mark, ...]:

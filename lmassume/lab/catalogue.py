@@ -23,7 +23,6 @@ def catalogue() -> dict[str, Any]:
                 "kinds": {
                     kind.slug: {
                         "label": kind.label,
-                        "why": kind.why,
                         "violates": kind.violates,
                         "remedies": kind.remedies[:OFFERED],
                     }

@@ -77,18 +77,18 @@ def _extra_panel(setup: Setup, view: View, fit: Fit) -> str:
 
 
 def _fit_in_words(fit: Fit) -> list[str]:
-    if fit.power:
-        return [
-            f"Fitted to {'log y' if not power else f'y to the power {power:g}'}."
-            for power in fit.power.exponent.ravel()
-        ]
-    if fit.matrix.names != ["(Intercept)", "x"]:
-        return [f"Fitted: {fit.formula}."]
+    """For each frame, as an equation where there is one slope."""
     x, y = (split_unit(fit.sample.title(name))[0] for name in "xy")
-    left, times = "ŷ" if y == "y" else y, "x" if x == "x" else f"× {x}"
+    coefficients = np.atleast_2d(fit.solution.coefficients)
+    terms = {"x": x, "log(x)": f"log {x}", "sqrt(x)": f"√{x}"}
+    if len(fit.matrix.names) != 2:
+        return [f"Fitted: {fit.model.formula}."]
+    powers = np.broadcast_to(fit.power.exponent if fit.power else 1, len(coefficients))
+    responses = {0: f"log {y}", 0.5: f"√{y}", 1: y}
     return [
-        f"Fitted: {left} = {figure(intercept, 3)} {'−' if slope < 0 else '+'} {figure(abs(slope), 4)} {times}."
-        for intercept, slope in np.atleast_2d(fit.solution.coefficients)
+        f"Fitted: {responses.get(power, f'{y} to the power {power:g}')} = {figure(intercept, 3)} "
+        f"{'−' if slope < 0 else '+'} {figure(abs(slope), 4)} × {terms[fit.matrix.names[1]]}."
+        for (intercept, slope), power in zip(coefficients, powers, strict=True)
     ]
 
 
@@ -118,14 +118,15 @@ def _draw_what_can_be(setup: Setup, view: View, single: bool) -> tuple[list[Plot
 
 def frames(query: Mapping[str, str]) -> bytes:
     """With `single`, only the frame on show, which is quicker while a point is dragged."""
-    (setup, notes), (view, more_notes) = link.from_query(query), view_from_query(query)
+    (setup, mistakes), (view, notes) = link.read(query), view_from_query(query)
     plots, words = _draw_what_can_be(setup, view, "single" in query)
     if view.hidden:
         words["mysteries"] = [link.mystery(replace(setup, severity=severity)) for severity in words["severities"]]
     else:
-        words["story"] = setup.story
+        words |= {"story": setup.story, "why": setup.why}
+    words |= {"notes": [*(each.note for each in mistakes), *notes], "causes": [each.cause for each in mistakes]}
     words["example"] = {key: getattr(setup.asked, key) for key in OVERRIDES}
-    return pack(plots, query=link.to_query(setup) | view.to_query(), notes=notes + more_notes, **words)
+    return pack(plots, query=link.to_query(setup) | view.to_query(), **words)
 
 
 def lab_verdicts(query: Mapping[str, str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from lmassume.entries import Range
@@ -82,36 +82,43 @@ def _value(key: str, text: str) -> Any:
     return _number(key, text, RANGES[key]) if key in RANGES else text
 
 
-def _with_line(setup: Setup, numbers: dict[str, float]) -> tuple[Setup, list[str]]:
+class Mistake(NamedTuple):
+    keys: str
+    cause: str
+
+    @property
+    def note(self) -> str:
+        return f"The link's {self.keys} {'were' if ' and ' in self.keys else 'was'} ignored: {self.cause}"
+
+
+def _with_line(setup: Setup, numbers: dict[str, float]) -> tuple[Setup, list[Mistake]]:
     """These numbers make sense only together, so those that clash fall back together."""
-    notes: list[str] = []
-    for dropped in ((), ("xmin", "xmax"), ("noise",)):
+    causes: list[str] = []
+    for dropped in ((), ("xmin", "xmax"), ("noise",), tuple(numbers)):
+        kept: dict[str, Any] = {key: value for key, value in numbers.items() if key not in dropped}
         try:
-            kept: dict[str, Any] = {key: value for key, value in numbers.items() if key not in dropped}
-            found = replace(setup, **kept)
+            setup = replace(setup, **kept)
+            break
         except InputError as error:
-            notes = notes or [str(error)]
-        else:
-            ignored = " and ".join(key for key in dropped if key in numbers)
-            return found, [f"{note} So {ignored} fell back to the example's." for note in notes]
-    return setup, [f"{notes[0]} So {', '.join(numbers)} fell back to the example's."]
+            causes.append(str(error))
+    return setup, [Mistake(" and ".join(key for key in numbers if key not in kept), cause) for cause in causes[:1]]
 
 
-def from_query(query: Mapping[str, str]) -> tuple[Setup, list[str]]:
-    """The setup, and a note for each value that had to fall back to its default."""
-    setup, notes, numbers = _DEFAULT, [], {}
+def read(query: Mapping[str, str]) -> tuple[Setup, list[Mistake]]:
+    """Each mistaken value falls back to its default."""
+    setup, mistakes, numbers = _DEFAULT, [], {}
     if query.get("mystery"):
         try:
             query = {**_unveiled(query["mystery"]), **query}
         except InputError as error:
-            notes.append(str(error))
+            mistakes.append(Mistake("mystery", str(error)))
 
     @contextmanager
     def noted(key: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            notes.append(f"The link's {key} was ignored: {error}")
+            mistakes.append(Mistake(key, str(error)))
 
     given = {key: query[key] for key in KEYS if query.get(key)}
     edits = {key: given.pop(key) for key in ("move", "omit") if key in given}
@@ -123,11 +130,17 @@ def from_query(query: Mapping[str, str]) -> tuple[Setup, list[str]]:
                 setup = Setup(text) if key == "scenario" else replace(setup, **{key: _value(key, text)})
     if numbers:
         setup, clashes = _with_line(setup, numbers)
-        notes += clashes
+        mistakes += clashes
     for key, text in edits.items():
         with noted(key):
             setup = _edited(setup, key, text)
-    return setup, notes
+    return setup, mistakes
+
+
+def from_query(query: Mapping[str, str]) -> tuple[Setup, list[str]]:
+    """The setup, and a note for each value that had to fall back to its default."""
+    setup, mistakes = read(query)
+    return setup, [each.note for each in mistakes]
 
 
 def _masked(text: bytes, salt: bytes) -> bytes:
@@ -155,7 +168,7 @@ def _unveiled(token: str) -> dict[str, str]:
         raw = b""
     text = _masked(raw[3:], raw[:3])
     if _salt(text) != raw[:3]:
-        raise InputError("This mystery link is incomplete, so the valid scenario is shown. Copy the whole link again.")
+        raise InputError("It is incomplete, so the valid scenario is shown. Copy the whole link again.")
     return dict(zip(KEYS, map(unquote, text.decode(errors="replace").rstrip().split("|")), strict=False))
 
 

@@ -55,6 +55,7 @@ def evenly(count: int) -> Draws:
     return Draws(lambda stream: (np.arange(count) + 0.5) / count if "u" in stream else np.zeros(count))
 
 
+@cache
 def lattice(count: int = 1597) -> Draws:
     """Pairs of normals that cover their plane evenly, for a population's averages and quantiles."""
     middles = evenly(count).u

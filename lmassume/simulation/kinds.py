@@ -63,7 +63,10 @@ POSITIVE_X = Need(
     "x must not be negative, so its range starts at zero",
     lambda setting: setting if setting.xmin >= 0 else replace(setting, xmin=0, xmax=setting.width),
 )
-ZERO_OR_ONE = Need("x is 0 or 1", lambda setting: replace(setting, xmin=0, xmax=1))
+ZERO_OR_ONE = Need(
+    "x is 0 or 1",
+    lambda setting: replace(setting, intercept=setting.intercept + setting.slope * setting.xmin, xmin=0, xmax=1),
+)
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ class Kind:
     also: tuple[str, ...] = ()
     predictors: Placing = _UNIFORM
     need: Need | None = None
+    # Whether the fault works through the slope, so that `why` is untrue without one.
+    needs_slope: bool = False
 
     @property
     def story(self) -> Setting:

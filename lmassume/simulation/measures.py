@@ -85,14 +85,14 @@ class Study:
 
     @cached_property
     def yardsticks(self) -> Array:
-        """What an error in the line's height is set against: its SD, or half the noise if that is more.
+        """What an error in the line's height is set against: its SD, or half the scatter if that is more.
 
         With many rows the SD is so small that an error which no plot could show would exceed it.
         """
         population = self.experiment.population
         with np.errstate(invalid="ignore", over="ignore"):
             spreads = self.scores["mean.error"].std(0)
-        return np.asarray(np.maximum(spreads, population.noise / 2) if population.family.has_noise else spreads)
+        return np.asarray(np.maximum(spreads, population.scatter / 2) if population.family.has_noise else spreads)
 
     @cached_property
     def worst_place(self) -> int:

@@ -108,6 +108,12 @@ class Population:
     def true_slope(self) -> float:
         return self.fault.slope(self.slope)
 
+    @cached_property
+    def scatter(self) -> float:
+        """The SD of new observations about their mean, over all x. A fault can make it differ from the noise."""
+        at = {name: self.grid[name][2::5] for name in self.predictors.names}
+        return float(np.sqrt(self.responses_at(at).var(-1).mean()))
+
     def true_mean(self, at: Data) -> Array:
         return self.fault.expected(self.family.mean(self.fault.centre(self.mean(at), at)))
 

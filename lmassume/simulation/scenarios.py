@@ -61,6 +61,7 @@ _NONLINEAR = _kinds(
         "growth",
         "Growth",
         mean.Growth,
+        needs_slope=True,
         why="Growth bends the mean and widens the spread together, so a power of y can undo both: the square root "
         "at severity 0.7, and the log at 1.",
         remedies=("sqrt-y", "log-y", "box-cox", "polynomial", "hc3"),
@@ -71,6 +72,7 @@ _NONLINEAR = _kinds(
         "logarithmic",
         "Logarithmic",
         mean.Logarithm,
+        needs_slope=True,
         why="y follows the logarithm of x, which no straight line in x can. From severity 0.6 up, the log of x "
         "cures it exactly.",
         remedies=("log-x", "polynomial", "hc3", "sqrt-x", "spline"),
@@ -85,6 +87,7 @@ _HETEROSCEDASTIC = _kinds(
         "multiplicative",
         "Multiplicative",
         variance.Multiplicative,
+        needs_slope=True,
         why="Errors are percentages of the mean, so the points fan out as it rises, and it bends a little too. From "
         "severity 0.6 up, the log of y cures both exactly.",
         remedies=("log-y", "hc3", "wls", "box-cox", "sqrt-y"),
@@ -95,8 +98,9 @@ _HETEROSCEDASTIC = _kinds(
         "counts",
         "Counts",
         variance.Counts,
-        why="A count's variance follows its mean. A square root evens out most of it; Poisson regression, a model "
-        "made for counts, is the real answer.",
+        needs_slope=True,
+        why="A count's variance follows its mean, and here the mean bends too. A square root evens out most of "
+        "both; Poisson regression, a model made for counts, is the real answer.",
         remedies=("sqrt-y", "hc3", "wls", "wild-bootstrap"),
         also=("nonlinear",),
         need=kinds.COUNTABLE_Y,
@@ -126,9 +130,10 @@ _NON_NORMAL = _kinds(
         "ceiling",
         "Ceiling",
         shape.Ceiling,
-        why="Scores pile up at the top of the scale. That skews the errors, and also flattens the slope, which no "
-        "standard error can mend: it takes a longer scale, or a model for cut-off data.",
-        remedies=("spline", "quantile-prediction", "hc3", "robust"),
+        needs_slope=True,
+        why="Severity lifts the scores until they pile up at the top of the scale. The errors are no longer normal, "
+        "and the slope flattens too. It takes a longer scale, or a model for cut-off data.",
+        remedies=("quantile-prediction", "hc3", "robust"),
         also=("nonlinear", "heteroscedastic"),
     ),
 )
@@ -156,8 +161,8 @@ _CORRELATED = _kinds(
         "random-walks",
         "Random walks",
         dependence.RandomWalks,
-        why="Any two series that drift will seem to move together for a while. With a true slope of zero, the test "
-        "still finds one: a spurious regression.",
+        why="x and the errors both drift, and two drifting series seem to move together for a while. Even when the "
+        "true slope is zero, the test finds one: a spurious regression.",
         panel="order",
         remedies=("gls", "newey-west", "hc3", "better-design"),
     ),
@@ -218,10 +223,11 @@ _HIDDEN = _kinds(
         "noisy-x",
         "Noisy x",
         hidden.NoisyX,
-        "No panel can show this. A high reading of x is partly luck, so y rises less with the reading than with the "
+        "No panel can show this. A high reading of x is partly luck, so y changes less with the reading than with the "
         "real x. It takes a better measurement.",
         panel="against-x",
         remedies=("hc3", "robust"),
+        needs_slope=True,
     ),
 )
 _TWO_PREDICTORS = _kinds(

@@ -14,7 +14,7 @@ from lmassume.entries import Range, entries
 from lmassume.errors import InputError
 from lmassume.paths import ASSETS
 from lmassume.stats.arrays import Array
-from lmassume.wording import figure, split_unit
+from lmassume.wording import split_unit
 
 # The setting in which each kind has a story of its own.
 STORY = "story"
@@ -33,6 +33,11 @@ def check_name(key: str, name: str) -> str:
     if not (0 < len(tidied) <= LONGEST_NAME and tidied.isprintable()):
         raise InputError(f"{key} must be 1 to {LONGEST_NAME} ordinary characters.")
     return tidied
+
+
+def _exactly(value: float) -> str:
+    """Without a comma in what may be a year."""
+    return (f"{value:z,.10g}" if abs(value) >= 10_000 else f"{value:z.10g}").replace("-", "−")
 
 
 def _affine(values: Array, times: float, plus: float) -> Array:
@@ -67,7 +72,7 @@ class Setting:
         for key, allowed in (NUMBERS | {"fault_size": Range(0, 1e21)}).items():
             allowed.check(key, getattr(self, key))
         if not self.width > max(_RESOLUTION * abs(self.xmin), _RESOLUTION * abs(self.xmax), 1e-9):
-            raise InputError(f"xmax must be clearly above xmin; got {self.xmin:g} to {self.xmax:g}.")
+            raise InputError(f"The highest x must be clearly above the lowest; got {self.xmin:g} to {self.xmax:g}.")
         reach = abs(self.middle) + self.half_rise
         if self.noise < _RESOLUTION * max(reach, abs(self.intercept) / 1000):
             raise InputError(f"A noise of {self.noise:g} is too small to show beside values near {reach:.3g}.")
@@ -116,11 +121,12 @@ class Setting:
     def in_words(self) -> str:
         x, y = (split_unit(name)[0] for name in (self.xname, self.yname))
         low, high, intercept, slope, noise = (
-            f"{value:,.10g}".replace("-", "−")
-            for value in (self.xmin, self.xmax, self.intercept, abs(self.slope), self.noise)
+            _exactly(value) for value in (self.xmin, self.xmax, self.intercept, abs(self.slope), self.noise)
         )
-        line = f"{intercept} {'−' if self.slope < 0 else '+'} {slope} × {x}"
-        return f"{y} = {line}, plus noise of SD {noise}, for {x} from {low} to {high}."
+        line = (
+            f"{intercept} {'−' if self.slope < 0 else '+'} {slope} × {x}" if self.slope else f"{intercept} at any {x}"
+        )
+        return f"Before any fault, {y} = {line}, plus noise of SD {noise}, for {x} from {low} to {high}."
 
     def in_y_units(self, amount: str) -> str:
         return f"{amount} {split_unit(self.yname)[1]}".strip()
@@ -134,11 +140,22 @@ class Setting:
     def place_in_words(self, x: float) -> str:
         name, unit = split_unit(self.xname)
         digits = 2 + max(0, int(np.log10(max(abs(x), self.width) / self.width) + 0.5))
-        return f"{name} = {figure(x, digits) if x % 1 else f'{x:z,.0f}'} {unit}".strip()
+        return (
+            f"{name} = {_exactly(round(x) if abs(x) > 10 ** (digits - 1) else float(f'{x:.{digits}g}'))} {unit}".strip()
+        )
 
 
 CLASSIC = Setting(
-    "classic", "x", "y", 0, 2, 0, 50, 2, "Classic", "The classic example: y = 2x plus noise, for x from 0 to 50."
+    "classic",
+    "x",
+    "y",
+    0,
+    2,
+    0,
+    50,
+    2,
+    "Classic",
+    "The classic example: before any fault, y = 2x plus noise, for x from 0 to 50.",
 )
 
 

@@ -87,7 +87,9 @@ class Setup:
             find_remedy(self.remedy)
         named = find_setting(self.setting, kind.story)
         changes = {key: value for key in OVERRIDES if (value := getattr(self, key)) not in (None, getattr(named, key))}
-        asked = named.overridden(changes)
+        # A story's intercept may lie far outside its data, so a flat line goes through their middle.
+        levelled = {"intercept": named.middle} if self.setting == STORY and changes.get("slope") == 0 else {}
+        asked = named.overridden(levelled | changes)
         settled = {"kind": kind.slug, "asked": asked, "example": kind.need.meet(asked) if kind.need else asked}
         for key, value in (dict.fromkeys(OVERRIDES) | changes | settled).items():
             object.__setattr__(self, key, value)
@@ -118,17 +120,26 @@ class Setup:
         return f"{kind} + {self.remedy_entry.label}" if self.remedy_entry else kind
 
     @property
+    def is_overridden(self) -> bool:
+        return any(getattr(self, key) is not None for key in OVERRIDES)
+
+    @property
+    def adjustment(self) -> str:
+        """What the kind had to change in the example, if anything."""
+        need = self.kind_entry.need
+        return f"For this kind, {need.reason}." if need and self.example != self.asked else ""
+
+    @property
     def story(self) -> str:
-        """The example in a sentence or two, with anything that the visitor or the kind has changed in it."""
-        example, need = self.example, self.kind_entry.need
-        is_changed = any(getattr(self, key) is not None for key in OVERRIDES)
-        if not example.story or (is_changed and self.setting == CLASSIC.id):
-            text = example.in_words()
-        elif self.slope == 0:
-            text = f"{example.story} But here the true slope is zero."
-        else:
-            text = example.story
-        return f"{text} For this kind, {need.reason}." if need and example != self.asked else text
+        """The example in a sentence or two. Once it is changed, its own story may no longer be true."""
+        text = self.example.story if self.example.story and not self.is_overridden else self.example.in_words()
+        return f"{text} {self.adjustment}".strip()
+
+    @property
+    def why(self) -> str:
+        if self.kind_entry.needs_slope and self.example.slope == 0:
+            return "This fault works mostly through the slope, so with a slope of zero little of it is left."
+        return self.kind_entry.why
 
     def of_kind(self, scenario: str, kind: str = "") -> "Setup":
         """Without the remedy and edits. Another story has other units, so only a slope of zero carries over to it."""

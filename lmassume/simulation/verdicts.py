@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lmassume.simulation.measures import REGIONS, Measure, Study
 from lmassume.simulation.population import PLACES
 from lmassume.simulation.settings import Setting
-from lmassume.wording import figure, level_percent, percent, to_error
+from lmassume.wording import figure, level_percent, percent, split_unit, to_error
 
 HOLDS, WIDE, STRAINED, BREAKS, UNSCORED = "holds", "needlessly wide", "strained", "breaks", "not scored"
 # From best to worst.
@@ -59,6 +59,8 @@ def _slope(study: Study, setting: Setting) -> tuple[str, str]:
         to_error(value, blur) for value in (abs(bias.value), study.true_slope + bias.value, study.true_slope)
     )
     side = "high" if bias.value > 0 else "low"
+    if study.true_slope * (study.true_slope + bias.value) > 0:
+        side = "steep" if bias.value * study.true_slope > 0 else "flat"
     return word, f"The slope is too {side} by {setting.in_slope_units(size)}: it averages {average}, not {truth}."
 
 
@@ -87,7 +89,7 @@ def _estimate(study: Study, setting: Setting) -> tuple[str, str]:
 
 def _interval(study: Study, setting: Setting) -> tuple[str, str]:
     measures, level = study.measures, study.experiment.level
-    mean = "the typical y" if study.is_transformed else "the true mean"
+    mean = f"the typical {split_unit(setting.yname)[0]}" if study.is_transformed else "the true mean"
     targets = {"slope.coverage": "the true slope", "mean.coverage": mean}
     found = {target: measures[key] for key, target in targets.items() if key in measures}
     word = worst(*(judge_coverage(coverage, level, study.replicates) for coverage in found.values()))
@@ -115,8 +117,10 @@ def _prediction(study: Study, setting: Setting) -> tuple[str, str]:
     text = f"{level_percent(level)} intervals catch {percent(found['prediction.coverage'].value)} of new points"
     if word in {STRAINED, BREAKS} and word in by_region and not (word in by_tail and WIDE in by_tail):
         name, coverage = min(regions.items(), key=lambda item: item[1].value)
+        if found["prediction.coverage"].value - coverage.value < 0.01:
+            return word, f"{text}."
         place = setting.place_in_words(study.places[REGIONS[name]].mean())
-        return word, f"{text}, and {percent(coverage.value)} at {place}."
+        return word, f"{text}, but only {percent(coverage.value)} at {place}."
     if word in {STRAINED, BREAKS}:
         below, above = (percent(misses.value, 0) for misses in tails)
         return (

@@ -156,7 +156,7 @@ def test_my_own_example_is_checked_kept_as_text_and_carried_everywhere(visit):
     for label, value in {"Name of x": name, "Slope": "-3", "Lowest x": "500", "Highest x": "100"}.items():
         page.locator(".own").get_by_label(label).fill(value)
     press(page, "Show my example")
-    shows(page, "xmax must be clearly above xmin")
+    shows(page, "highest x must be clearly above the lowest")
     page.get_by_label("Highest x").fill("510")
     press(page, "Show my example")
     press(page, "Nonlinear")

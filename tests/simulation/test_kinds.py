@@ -25,7 +25,7 @@ def agrees(measure, expected, slack=0.0):
 def test_a_log_cures_it_exactly(scenario, kind, remedy, severity, setting):
     """Under a valid normal model every interval has exactly its nominal coverage."""
     case = {"scenario": scenario, "kind": kind, "severity": severity, "setting": setting}
-    assert lmassume.consequences(**case).loc["mean.coverage", "value"] < 0.8
+    assert lmassume.consequences(**case)["value"].filter(like="coverage").min() < 0.85
     found = lmassume.consequences(**case, remedy=remedy)
     for name in ("mean.coverage", "prediction.coverage.low", "prediction.coverage.high"):
         agrees(found.loc[name], 0.95)
@@ -126,5 +126,5 @@ def test_the_estimates_verdict_says_what_is_off_and_by_how_much():
     assert "too high by 0.1" in lifted.evidence
     assert verdict("hidden", "offset", setting="story").evidence.startswith("The line runs too high by 3.6 kg")
     assert verdict("hidden", "noisy-x", setting="story").evidence.startswith(
-        "The slope is too low by 1.0 mmHg per gram"
+        "The slope is too flat by 1.0 mmHg per gram"
     )

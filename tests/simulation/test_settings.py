@@ -46,7 +46,7 @@ def test_an_edit_shows_without_a_restart(file):
         ("slope = 0.3", 'slope = "0.3"', "slope must be given, as a number"),
         ("slope = 0.3", "slope = nan", "slope must be a number"),
         ("slope = 0.3", "slop = 0.3", "“slop” is not one of"),
-        ("xmax = 80", "xmax = 10", "xmax must be clearly above xmin"),
+        ("xmax = 80", "xmax = 10", "highest x must be clearly above the lowest"),
         ("noise = 3", "noise = 0", "noise must be a number"),
         ('id = "trees"', 'id = "story"', "an id must be"),
         ("[[entry]]", "[entry]", "must start with a line [[entry]]"),

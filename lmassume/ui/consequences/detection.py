@@ -22,7 +22,7 @@ def show(setup: Setup) -> None:
         notify(["This view is of the plain fit, without the remedy."])
     points = simulate_each(sweeps.point, (sweeps.over_n if by_size else sweeps.over_severity)(setup))
     plots.show(plots.packed(detection_and_damage(points, by_size)), "sweep plots")
-    say(setup.kind_entry.why)
+    say(setup.why)
     rows = [
         (
             f"{point.setup.n:,}" if by_size else f"{point.setup.severity:g}",

@@ -70,7 +70,7 @@ def _row(setup: Setup, found: Summary | str) -> list[str]:
     why = (
         (setup.remedy_entry.limit if failed else setup.remedy_entry.does)
         if setup.remedy_entry
-        else setup.kind_entry.why * setup.is_faulty
+        else setup.why * setup.is_faulty
     )
     return [name, *cells, f"{escape(why)}<br><small>{escape(failed[-1] if failed else '')}</small>"]
 

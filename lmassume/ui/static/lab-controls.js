@@ -11,7 +11,7 @@ const NUMBERS = { n: "Points (n)", level: "Interval level", seed: "Seed" };
 const SWITCHES = {
   bands: ["Intervals", "Show the confidence band for the mean and the prediction band for a new point"],
   envelope: ["Valid range", "Shade where the smoothers and the Q-Q points of valid samples of this size would lie"],
-  before: ["Before remedy", "Show the plain fit, to compare it with the remedy"],
+  before: ["Without the remedy", "Show the plain fit, to compare it with the remedy"],
 };
 const MORE_REMEDIES = "more";
 

@@ -50,7 +50,7 @@ export class Explanation {
     setText(this.remedy, scene.refusal ?? remedy?.does ?? "");
     this.remedy.className = scene.refusal ? "edited" : "small";
     setText(this.heading, remedy ? "What happens with the remedy" : faulty && scenario.kinds[query.kind].violates ? "What happens when violated" : "What happens when all is well");
-    setText(this.why, remedy ? "" : faulty || !scenario.hasSeverity ? scenario.kinds[query.kind].why : "At severity 0 the model is valid. Raise it to bring the fault in.");
+    setText(this.why, remedy ? "" : faulty || !scenario.hasSeverity ? scene.why ?? "" : "At severity 0 the model is valid. Raise it to bring the fault in.");
     const counts = [[query.move, "moved"], [query.omit, "left out"]].filter(([list]) => list).map(([list, how]) => `${list.split(",").length} ${how}`);
     this.edited.hidden = !counts.length;
     setText(this.editedText, `You have edited this sample (${counts.join(", ")}). The verdicts are for unedited samples. `);

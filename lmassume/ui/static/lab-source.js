@@ -3,7 +3,7 @@ import { unpack } from "./scene.js";
 
 /**
  * @typedef {Record<string, string>} Query The keys of a link.
- * @typedef {{label: string, why: string, violates: boolean, remedies: string[]}} Kind
+ * @typedef {{label: string, violates: boolean, remedies: string[]}} Kind
  * @typedef {{label: string, hasSeverity: boolean, inLab: boolean, kinds: Record<string, Kind>}} Scenario
  * @typedef {{scenarios: Record<string, Scenario>, remedies: Record<string, {label: string, does: string}>,
  *   panels: Record<string, {label: string, needsGroups: boolean}>, settings: Record<string, string>,
@@ -12,7 +12,7 @@ import { unpack } from "./scene.js";
  *   fewestKept: number}} Catalogue As lmassume/lab/catalogue.py writes it.
  * @typedef {import("./scene.js").Scene & {key: string, query: Query, notes: string[], severities: number[],
  *   look: string[], fitted: string[], panel: string, grouped: boolean, example: Record<string, string | number>,
- *   story?: string, refusal?: string, mysteries?: string[]}} LabScene
+ *   story?: string, why?: string, causes: string[], refusal?: string, mysteries?: string[]}} LabScene
  * @typedef {{verdicts: {word: string, evidence: string}[], method: string, refusals: Record<string, string>}} LongRun
  */
 

@@ -113,7 +113,7 @@ class Lab {
    * @returns {Promise<string[]>} What Python would find wrong with them.
    */
   faultsOf(changes) {
-    return this.source.load(only({ ...this.wanted, ...changes })).then(({ notes }) => notes, () => [OFFLINE]);
+    return this.source.load(only({ ...this.wanted, ...changes })).then(({ causes }) => causes, () => [OFFLINE]);
   }
 
   /** @returns {Query} */
