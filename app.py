@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from lmassume.ui.server import app_options, show_page
+from lmassume.ui.server import app_options
+from lmassume.ui.shell import show_page
 
 
 def main() -> None:

@@ -48,7 +48,7 @@ def test_the_sample_lesson(tmp_path):
 
 
 ON_THE_PAGES = """
-from streamlit.testing.v1 import AppTest
+from tests.pages import page_text
 from lmassume.course.mysteries import NAMEABLE, kinds_of
 from lmassume.lab import frames
 from lmassume.lab.catalogue import catalogue
@@ -57,16 +57,14 @@ assert "funnel" in catalogue()["scenarios"]["heteroscedastic"]["kinds"]
 assert b"as widely at the far left" in frames.frames({"scenario": "heteroscedastic", "kind": "funnel"})
 assert "funnel" in kinds_of(list(NAMEABLE))["heteroscedastic"]
 
-app = AppTest.from_file("app.py", default_timeout=60).run().switch_page("pages/consequences.py").run()
-app.selectbox(key="setup kind").set_value("funnel").run()
-assert not app.exception and any("at Practice = " in each.proto.body for each in app.get("html"))
+assert "at Practice = " in page_text("consequences", scenario="heteroscedastic", kind="funnel", setting="story")
 """
 
 
 def test_the_recipe_adds_a_kind_everywhere(tmp_path):
-    for folder in ("lmassume", "pages", "assets"):
+    for folder in ("lmassume", "assets"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "app.py", tmp_path)
+    shutil.copytree(ROOT / "tests", tmp_path / "tests")
     file, group = tmp_path / "lmassume" / "simulation" / "scenarios.py", "_HETEROSCEDASTIC = _kinds("
     entry = page("architecture").split("```python")[1].split("```")[0]
     file.write_text(file.read_text(encoding="utf-8").replace(group, f"{group}{entry},"), encoding="utf-8")

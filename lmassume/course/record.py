@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-VERSION = 1
 RIGHT, FAIR, WRONG = "right", "fair", "not quite"
 # The server reads only the latest tries; the browser keeps them all.
 MOST_READ = 2000

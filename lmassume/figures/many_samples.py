@@ -15,21 +15,21 @@ from lmassume.wording import level_percent
 BASELINE = "Valid model"
 
 
-def stacked_intervals(
-    found: Hundred, title: str, chosen: int | None = None, span: tuple[float, float] | None = None
-) -> Plot:
+def stacked_intervals(found: Hundred, title: str, chosen: int | None = None, reach: float = 0) -> Plot:
     order, (centre, low, high), missed = np.arange(1.0, COUNT + 1), found.intervals, found.missed
     marks = [
         Mark("line", joined(low[~missed], high[~missed]), joined(order[~missed], order[~missed]), "fit", thin=True),
         Mark("line", joined(low[missed], high[missed]), joined(order[missed], order[missed]), "flagged"),
-        Mark("crosses", centre[missed], order[missed], "flagged"),
+        Mark("crosses", centre[missed], order[missed], "flagged", rows=order[missed]),
+        Mark("points", centre, order, "fit", rows=order, flagged=None if chosen is None else np.array([chosen])),
         upright_line(found.truth, role="truth", thin=False),
     ]
     if chosen is not None:
-        marks.append(Mark("points", centre, order, "fit", rows=order, flagged=np.array([chosen])))
         marks.append(Mark("line", np.array([low[chosen], high[chosen]]), order[[chosen, chosen]], "second"))
     hint, count = "The true slope is dashed; a cross marks each miss.", f"{missed.sum()} of {COUNT} miss"
-    return Plot(title, Axis("Slope", span or (found.truth, found.truth)), Axis("Sample"), tuple(marks), count, hint)
+    return Plot(
+        title, Axis("Slope", (found.truth - reach, found.truth + reach)), Axis("Sample"), tuple(marks), count, hint
+    )
 
 
 def _steps(edges: Array, heights: Array) -> Mark:

@@ -7,7 +7,7 @@ from lmassume.lab import link
 from lmassume.model.remedies import REMEDIES
 from lmassume.simulation.kinds import OFFERED
 from lmassume.simulation.scenarios import SCENARIOS
-from lmassume.simulation.settings import LONGEST_NAME, setting_labels
+from lmassume.simulation.settings import LONGEST_NAME, STORY, setting_labels
 from lmassume.simulation.setup import FEWEST_KEPT, MAX_EDITS, OF_ONE_SAMPLE, OVERRIDES, RANGES, Setup
 from lmassume.simulation.verdicts import GOALS
 
@@ -38,6 +38,7 @@ def catalogue() -> dict[str, Any]:
         "numbers": {name: allowed._asdict() | {"usual": getattr(default, name)} for name, allowed in RANGES.items()},
         "goals": GOALS,
         "settings": setting_labels(),
+        "home": {"setting": STORY},
         "overrides": OVERRIDES,
         "longRunKeys": [key for key in link.KEYS if key not in OF_ONE_SAMPLE],
         "longestName": LONGEST_NAME,

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from lmassume.figures.extra_panels import EXTRA_PANELS
 
 SWITCHES = ("bands", "envelope", "before", "present", "hidden")
+DETAILS = {"fit": "Coefficients and tests", "rows": "Every row", "code": "CSV and code"}
 
 
 @dataclass(frozen=True)
 class View:
     panel: str = ""
+    # The tables under the plots.
+    details: str = ""
     bands: bool = False
     envelope: bool = False
     # Show the fit from before the remedy.
@@ -20,7 +23,8 @@ class View:
     hidden: bool = False
 
     def to_query(self) -> dict[str, str]:
-        return ({"panel": self.panel} if self.panel else {}) | {key: "1" for key in SWITCHES if getattr(self, key)}
+        chosen = {key: value for key in ("panel", "details") if (value := getattr(self, key))}
+        return chosen | {key: "1" for key in SWITCHES if getattr(self, key)}
 
 
 def view_from_query(query: Mapping[str, str]) -> tuple[View, list[str]]:
@@ -28,4 +32,7 @@ def view_from_query(query: Mapping[str, str]) -> tuple[View, list[str]]:
     if panel and panel not in EXTRA_PANELS:
         panel, notes = "", [f"The link's panel was ignored: it must be one of {', '.join(EXTRA_PANELS)}."]
     switches = {key: query.get(key) == "1" for key in SWITCHES}
-    return View(panel, **switches | {"hidden": switches["hidden"] or "mystery" in query}), notes
+    details = query.get("details", "")
+    return View(
+        panel, details if details in DETAILS else "", **switches | {"hidden": switches["hidden"] or "mystery" in query}
+    ), notes

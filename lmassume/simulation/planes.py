@@ -23,7 +23,7 @@ from lmassume.stats.least_squares import solve
 
 # Fewer and noisier points than the Lab's, so that residuals can be seen in a cloud.
 N, NOISE = 120, 6.0
-X2_SPAN, X2_SLOPE = (0.0, 50.0), 0.5
+X2_SPAN, X2_SLOPE = (0.0, 50.0), -0.5
 
 
 @dataclass(frozen=True)

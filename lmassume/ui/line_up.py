@@ -1,60 +1,52 @@
 """The line-up as a game, for Practice and for a student's own model."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
-import streamlit as st
-
 from lmassume.diagnosis.null_residuals import RULES, SIZE, line_up
-from lmassume.errors import InputError
 from lmassume.figures.line_up import LINE_UP_PANELS, line_up_plots
 from lmassume.model.fit import Fit
-from lmassume.ui import choices, plots
-from lmassume.ui.text import notify, say
+from lmassume.ui import controls, plots, state
+from lmassume.ui.text import say
 
 NONE = -1
-PANEL_LABELS = choices.labels_of(LINE_UP_PANELS)
+PANEL_LABELS = controls.labels_of(LINE_UP_PANELS)
 
 
-def play(batch: Fit, position: int, panel: str, guess: int | None, on_guess: Callable[[int], None]) -> None:
+def play(batch: Fit, position: int, panel: str, guess: int | None, answer: Callable[[int], state.Change]) -> None:
     """The real plot is named only once there is a guess."""
-    found = line_up_plots(batch, panel)
-    if guess is not None:
-        found = [replace(plot, checks="your pick" * (number == guess)) for number, plot in enumerate(found)]
-        found[position] = replace(found[position].spotlit(), title=f"{position + 1}: the real one", checks="")
-    scene = plots.packed(found, columns=6, height=140, picks="plot" if guess is None else None)
-    plots.show(scene, "line-up", on_guess if guess is None else None)
+    found, picks = line_up_plots(batch, panel), None
     if guess is None:
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        picks = plots.Picks(state.visit().page, [answer(number) for number in range(SIZE)])
+    else:
+        found = [
+            replace(plot, title=f"{guess + 1}: your pick") if at == guess else plot for at, plot in enumerate(found)
+        ]
+        found[position] = replace(found[position].spotlit(), title=f"{position + 1}: the real one", checks="")
+    plots.show(plots.packed(found, columns=6, height=140, picks=picks), "line-up")
+    if guess is None:
+        with controls.row("line-up answers") as row:
             for number in range(SIZE):
-                st.button(str(number + 1), on_click=on_guess, args=(number,))
-            st.button("None stands out", on_click=on_guess, args=(NONE,))
+                row.button(str(number + 1), answer(number))
+            row.button("None stands out", answer(NONE))
 
 
-def for_own_model(fit: Fit, identity: int) -> None:
-    panel = choices.menu("Panel", PANEL_LABELS, "line-up panel", width=260)
-    seed = st.session_state.get("line-up round", 0) + identity % 2**32 + list(PANEL_LABELS).index(panel)
-    try:
-        batch, position = line_up(fit, seed)
-    except InputError as error:
-        notify([str(error)])
-        return
+def for_own_model(fit: Fit) -> None:
+    with controls.row("line-up panel") as row:
+        panel = row.menu("Panel", "line-up", PANEL_LABELS)
+    turn = state.read_number("turn", 1, 1, 10**9)
+    # A guess names its line-up, so that it does not outlive the model.
+    seed = zlib.crc32(f"{panel} {turn}".encode() + fit.residuals.astype("float32").tobytes())
+    batch, position = line_up(fit, seed)
     say(f"{RULES} You have already seen yours above, so a friend who has not makes a fairer judge.")
-    asked, guess = st.session_state.get("line-up guess", (None, None))
-    guess = guess if asked == (seed, panel) else None
-    play(
-        batch,
-        position,
-        panel,
-        guess,
-        lambda choice: st.session_state.update({"line-up guess": ((seed, panel), choice)}),
-    )
+    guess = {f"{seed}:{number}": number for number in range(NONE, SIZE)}.get(state.read("guess", ""))
+    play(batch, position, panel, guess, lambda number: state.put("guess", f"{seed}:{number}"))
     if guess is None:
         return
     if guess == position:
         say("You found it. That suggests that your residuals differ from valid ones in this panel; judge by how much.")
     else:
         say(f"Yours was number {position + 1}. It passed for valid here, which is reassuring but proves nothing.")
-    st.button(
-        "Another line-up", on_click=st.session_state.update, args=({"line-up round": seed - identity % 2**32 + 100},)
-    )
+    with controls.row("line-up again") as row:
+        row.button("Another line-up", state.step("turn", 1) + state.forget("guess"))

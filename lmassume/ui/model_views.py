@@ -6,11 +6,15 @@ import streamlit as st
 
 from lmassume.api import code
 from lmassume.api.display import model_tables, most_unusual
-from lmassume.api.fitting import FittedModel
+from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
+from lmassume.api.simulation import sample_table
 from lmassume.api.summary import coding_notes
 from lmassume.api.tables import augment
+from lmassume.errors import InputError
 from lmassume.files.spreadsheet import to_csv
-from lmassume.ui.text import say
+from lmassume.simulation.setup import Setup
+from lmassume.ui import controls
+from lmassume.ui.text import notify, say
 from lmassume.ui.workload import heavy, heavy_if
 
 MOST_ROWS_SHOWN, MOST_CELLS_SHOWN = 2000, 40_000
@@ -39,13 +43,38 @@ def show_rows(model: FittedModel) -> None:
         quiet=True,
     )
     download = heavy(lambda: to_csv(table.reset_index(names="row", allow_duplicates=True)))
-    st.download_button("Download this table", download, "rows.csv", "text/csv", on_click="ignore")
+    with controls.row("download rows") as row:
+        row.download("Download this table", "rows.csv", download)
 
 
 def show_code(model: FittedModel, file: str, label: str) -> None:
-    st.download_button(label, heavy(partial(code.data_file, model)), file, "text/csv", on_click="ignore")
+    with controls.row("download data") as row:
+        row.download(label, file, heavy(partial(code.data_file, model)))
     in_r, in_python = st.columns(2)
     in_r.markdown("**R**")
     in_r.code(code.r_code(model, file), "r", wrap_lines=True)
     in_python.markdown("**Python**")
     in_python.code(code.python_code(model, file), "python", wrap_lines=True)
+
+
+def _model_of(setup: Setup) -> FittedModel:
+    table, experiment = sample_table(setup).set_axis(range(1, setup.n + 1)), setup.experiment()
+    model = fit_quietly(f"y ~ {' + '.join(experiment.population.predictors.names)}", table.drop(index=list(setup.omit)))
+    if experiment.remedy is None or experiment.remedy.redesign:
+        return model
+    try:
+        return remedy_quietly(model, setup.remedy, experiment.column)
+    except InputError as error:
+        notify([f"{error} The plain fit is shown."])
+        return model
+
+
+def show_sample(setup: Setup, details: str) -> None:
+    """One of the Lab's `DETAILS`."""
+    model = _model_of(setup)
+    if details == "fit":
+        show_tables(model, setup.level)
+    elif details == "rows":
+        show_rows(model)
+    else:
+        show_code(model, f"sample-{setup.seed}.csv", "Download the sample as CSV")

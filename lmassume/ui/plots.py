@@ -1,14 +1,23 @@
 """Plots on a page, drawn by the same player as the Lab's."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
-
-import streamlit as st
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from lmassume.figures.packing import pack
-from lmassume.figures.plot import Exhibit, Plot, Slider
+from lmassume.figures.plot import Exhibit, Plot
 from lmassume.ui.component import mount
+from lmassume.ui.state import Change
 from lmassume.ui.text import text_table
+
+
+@dataclass(frozen=True)
+class Picks:
+    """What a click on each plot changes. With `row`, the row level with the pointer goes to that key of the address."""
+
+    page: str
+    changes: Sequence[Change]
+    row: str = ""
 
 
 def packed(
@@ -16,32 +25,24 @@ def packed(
     *,
     columns: int | None = None,
     height: int = 250,
-    slider: Slider | None = None,
     captions: Sequence[str] = (),
-    picks: Literal["nearest", "plot"] | None = None,
     steady: str = "",
+    **options: Any,
 ) -> bytes:
-    """The axes hold still between updates that have the same `steady`."""
-    options = {"columns": columns or len(plots), "height": height, "picks": picks, "steady": steady}
-    return pack(plots, slider=slider, captions=list(captions), **options)
+    """The axes hold still between updates that have the same `steady`. static/gallery.js has the other options."""
+    return pack(plots, columns=columns or len(plots), height=height, captions=list(captions), steady=steady, **options)
 
 
-def show(scene: bytes, key: str, on_pick: Callable[[int], None] | None = None) -> None:
-    def picked() -> None:
-        if on_pick and isinstance(choice := st.session_state[key].get("pick"), int):
-            on_pick(choice)
+def packed_exhibit(exhibit: Exhibit, place: str = "step", **options: Any) -> bytes:
+    """Its slider's position goes to this key of the address."""
+    return packed(exhibit.plots, slider=exhibit.slider, place=place, captions=exhibit.captions, **options)
 
-    mount("gallery", key, scene, on_pick_change=picked)
+
+def show(scene: bytes, key: str, table: Sequence[Sequence[str]] = ()) -> None:
+    mount("gallery", key, scene)
+    if table:
+        text_table(table[0], table[1:])
 
 
 def show_exhibit(exhibit: Exhibit, key: str, **options: Any) -> None:
-    show(packed(exhibit.plots, slider=exhibit.slider, captions=exhibit.captions, **options), key)
-    if exhibit.table:
-        text_table(exhibit.table[0], exhibit.table[1:])
-
-
-def new_sample_button(key: str) -> int:
-    """Returns the seed, which each press raises by one."""
-    seed: int = st.session_state.get(f"{key} seed", 1) + st.button("New sample", key=f"{key} new", type="primary")
-    st.session_state[f"{key} seed"] = seed
-    return seed
+    show(packed_exhibit(exhibit, **options), key, exhibit.table)

@@ -11,6 +11,7 @@ from lmassume.diagnosis import findings
 from lmassume.errors import InputError
 from lmassume.simulation import verdicts
 from lmassume.simulation.verdicts import Verdict
+from lmassume.ui.pages import PAGES, href
 
 # A sign and a colour for each judgement, so that colour is never the only cue.
 TONES = {
@@ -42,11 +43,17 @@ def notify(texts: Iterable[str], tone: str = "warn") -> None:
 
 @contextmanager
 def refusals_shown(lead: str = "") -> Iterator[None]:
-    """A fragment needs its own: Streamlit catches whatever one raises."""
     try:
         yield
     except InputError as error:
         notify([f"{lead}{error}"], "bad")
+
+
+def link_to(address: str, label: str) -> None:
+    """The address is a page's path and a query, as in "lab?n=30"."""
+    if (path := address.partition("?")[0]) not in PAGES:
+        raise InputError(f"The link “{label}” leads to “{path}”, which is not a page.")
+    st.html(f'<a class="onward" href="{escape(href(address))}">{escape(label)} →</a>')
 
 
 def badge(word: str) -> str:

@@ -6,18 +6,30 @@ from playwright.sync_api import expect
 
 
 def settled(page):
-    """Waits until Streamlit has finished its run."""
+    """Waits until the page shows the browser's present state."""
+    expect(page.locator("html")).to_have_attribute("data-busy", "false")
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    expect(page.locator("[data-stale=true], .lab[aria-busy=true], .lab.loading")).to_have_count(0)
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("radio", name=name, exact=True)).click()
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def go_to(page, title):
+    page.get_by_role("navigation").get_by_role("link", name=title).click()
+
+
+def menu(page, label):
+    return page.get_by_role("combobox", name=label, exact=True)
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    menu(page, label).select_option(label=option)
+
+
+def is_pressed(page, name):
+    expect(page.get_by_role("button", name=name, exact=True)).to_have_attribute("aria-pressed", "true")
 
 
 def shows(page, text):

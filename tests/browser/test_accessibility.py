@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 from tests.browser.actions import settled
 from tests.support import ROOT
@@ -22,7 +21,6 @@ ADDRESSES = [
 def test_axe_finds_no_serious_fault_and_nothing_overflows(visit, scheme, width):
     for address in ADDRESSES:
         page = visit(address, color_scheme=scheme, viewport={"width": width, "height": 800})
-        expect(page.locator(".plots canvas, [data-testid=stHtml] details").first).to_be_attached()
         settled(page)
         page.add_script_tag(path=ROOT / "node_modules" / "axe-core" / "axe.min.js")
         found = page.evaluate("(ours) => axe.run(ours)", OUR_MARKUP)["violations"]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.machine import serve_class
-from lmassume.ui.server import PAGES
+from lmassume.ui.pages import PAGES
 from tests.browser.actions import download, lab_shows, pictures, press, settled, shows, upload
 from tests.support import program, r_table
 
@@ -27,14 +27,13 @@ def test_every_page_works_under_the_sub_path(visit, site):
     lab_shows(page, "seed=4")
     press(page, "New sample")
     lab_shows(page, "seed=5")
-    for path, title in list(PAGES.items())[1:]:
+    for path, entry in list(PAGES.items())[1:]:
         page.goto(f"{site}/{path}")
-        expect(page).to_have_title(f"{title} · lmassume")
+        expect(page).to_have_title(f"{entry.title} · lmassume")
         expect(page.locator(".plots canvas, details").first).to_be_visible()
         settled(page)
     press(page, "Homework")
     page.get_by_label("Class list").fill("Student 1")
-    press(page, "Make the homework")
     assert f"{site}/?scenario=".encode() in download(page, "Download the answer key")
 
 
@@ -53,7 +52,7 @@ def test_two_visitors_share_no_upload_edit_or_record(visit, site):
     same_replica = [cookie for cookie in first.context.cookies() if cookie["name"] == "lmassume_replica"]
     assert same_replica
     second = visit(first.url, storage_state={"cookies": same_replica}, **LOGIN)
-    shows(second, "Please add them again")
+    shows(second, "CSV, TSV or XLSX")
     expect(second.get_by_text("private_column")).to_have_count(0)
     second.get_by_role("link", name="Lab", exact=True).click()
     lab_shows(second, "seed=1&setting=story$")

@@ -48,7 +48,7 @@ def test_the_pickers_and_the_formula_stay_in_step(visit):
     choose(page, "Response", "mpg")
     expect(page.get_by_role("textbox", name="Formula")).to_have_value("mpg ~ wt")
     type_formula(page, "mpg ~ wt + log(hp)")
-    expect(page.get_by_test_id("stMultiSelect")).to_contain_text("hp")
+    shows(page, "Predictors: wt, hp")
     type_formula(page, "mpg ~ wtt")
     shows(page, "Did you mean wt?")
 

@@ -123,7 +123,6 @@ def test_the_downloads_are_of_the_sample_on_show(visit):
     press(page, "New sample")
     page.get_by_text("More", exact=True).click()
     assert download(page, "Save plots as an image").startswith(b"\x89PNG")
-    page.get_by_text("Tables, data and code").click()
     press(page, "CSV and code")
     shows(page, "sample-8.csv")
     table = pd.read_csv(io.BytesIO(download(page, "Download the sample as CSV")))

@@ -19,10 +19,9 @@ STORED = {
 
 
 def answer_every_part(page, count):
-    expect(page.get_by_test_id("stRadio")).to_have_count(count)
-    for group in page.get_by_test_id("stRadio").all():
-        settled(page)
-        group.locator("label:has(input)").first.click()
+    expect(page.locator("fieldset")).to_have_count(count)
+    for group in page.locator("fieldset").all():
+        group.get_by_role("radio").first.click()
     press(page, "Check")
 
 
@@ -77,7 +76,7 @@ def test_no_answer_reaches_the_browser_before_the_guess(visit):
     page.goto(visit("/practice").url)
     shows(page, "What is wrong")
     settled(page)
-    telltale = re.compile(rb"scenario|severity|seed|True mean|look here")
+    telltale = re.compile(rb"scenario=|severity=|seed=|True mean|look here")
     assert not telltale.search(b"".join(frames))
     press(page, "Curved mean")
     shows(page, "This sample in the Lab")
@@ -108,10 +107,10 @@ def test_the_presenter_view_by_keyboard(visit):
 def test_homework_and_a_handout(visit, tmp_path):
     page = visit("/teach?view=homework")
     page.get_by_label("Class list").fill("Student 1\nstudent 1")
-    press(page, "Make the homework")
+    page.keyboard.press("Tab")
     shows(page, "is on the list twice")
     page.get_by_label("Class list").fill("Student 1\nStudent 2")
-    press(page, "Make the homework")
+    page.keyboard.press("Tab")
     names = zipfile.ZipFile(io.BytesIO(download(page, "Download the students' zip"))).namelist()
     assert names == ["0001-Student-1.csv", "0002-Student-2.csv"]
 

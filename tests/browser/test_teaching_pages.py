@@ -35,7 +35,7 @@ def test_consequences_from_damage_to_remedies_to_the_overview(visit):
 def test_a_lesson_takes_a_prediction_and_its_lab_links_open_their_setups(visit, slug):
     blocks, page = lessons()[slug].blocks(), visit(f"/lessons?lesson={slug}")
     prediction = next(block for block in blocks if isinstance(block, Prediction))
-    page.get_by_test_id("stRadio").first.get_by_text(prediction.options[prediction.answer - 1], exact=True).click()
+    page.locator("fieldset").first.get_by_text(prediction.options[prediction.answer - 1], exact=True).click()
     shows(page, "✓ right")
     expect(page.get_by_text(re.compile(r"\[\[|has a mistake"))).to_have_count(0)
     for each in (block for block in blocks if isinstance(block, Link) and block.address.startswith("lab?")):

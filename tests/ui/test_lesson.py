@@ -1,8 +1,7 @@
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from lmassume.course import lessons
-from tests.support import ROOT
+from tests.pages import page_text
 
 
 @pytest.mark.parametrize(
@@ -16,6 +15,4 @@ from tests.support import ROOT
 def test_a_mistake_in_a_lesson_is_named_on_its_page(monkeypatch, tmp_path, body, message):
     (tmp_path / "mine.md").write_text(f"# Mine\n\n{body}\n")
     monkeypatch.setattr(lessons, "FOLDER", tmp_path)
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).run().switch_page("pages/lessons.py").run()
-    assert not app.exception
-    assert any(message in each.proto.body for each in app.get("html"))
+    assert message in page_text("lessons")

@@ -339,17 +339,30 @@ export class PlotCanvas {
    * @param {number} left
    * @param {number} top
    * @param {number} reach In pixels.
+   * @param {number | null} marked A finger is too broad to find the same point twice, so this one wins if in reach.
    * @returns {number | null} The row of the nearest point.
    */
-  rowAt(left, top, reach) {
+  rowAt(left, top, reach, marked) {
     /** @type {[number, number | null]} */
     let [best, row] = [reach, null];
     for (const mark of this.plot?.marks ?? []) {
       for (let i = 0; i < (mark.rows?.length ?? 0); i++) {
         const distance = Math.hypot(this.toX(mark.x[i]) - left, this.toY(mark.y[i]) - top);
+        if (distance < reach && mark.rows[i] === marked) return marked;
         if (distance < best) [best, row] = [distance, mark.rows[i]];
       }
     }
     return row;
+  }
+
+  /**
+   * For stacked lines, which lie closer than a pointer can aim: a flagged one wins if it is near.
+   * @param {number} top
+   * @returns {number}
+   */
+  rowLevelWith(top) {
+    const found = this.plot.marks.flatMap((mark) => Array.from(mark.rows ?? [], (row, i) =>
+      [Math.abs(this.toY(mark.y[i]) - top) - (mark.role === "flagged" ? 3 : 0), row]));
+    return found.sort(([first], [second]) => first - second)[0][1];
   }
 }

@@ -2,9 +2,10 @@
 
 /**
  * @typedef {Record<string, string | number | boolean | EventListener>} Attributes
- * @typedef {{parentElement: HTMLElement, data: any, setTriggerValue: (name: string, value: unknown) => void,
- *   setStateValue: (name: string, value: unknown) => void}} Component What Streamlit passes; `data` is from Python.
- * @typedef {{folder: string, base: string, scripts: string[], palette: Record<string, string[]>}} Settings
+ * @typedef {{parentElement: HTMLElement, data: any, setStateValue: (name: string, value: unknown) => void}} Component
+ *   What Streamlit passes; `data` is from Python.
+ * @typedef {{folder: string, base: string, scripts: string[], palette: Record<string, string[]>,
+ *   slots: Record<string, import("./storage.js").Slot>}} Settings
  * @typedef {{update: (component: Component) => unknown, close: () => void}} Instance
  */
 
@@ -30,6 +31,26 @@ export const button = (text, onclick, attributes = {}) => element("button", { ty
 
 /** @type {(text: string, control: HTMLElement) => HTMLElement} */
 export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
+
+/**
+ * A drag is one step for Back, and so is a run of key presses.
+ * @param {string} label
+ * @param {Attributes} attributes
+ * @param {(options: {run?: string}) => void} commit
+ * @returns {[HTMLLabelElement, HTMLInputElement, HTMLSpanElement]} The whole, its input, and the place for its value.
+ */
+export function slider(label, attributes, commit) {
+  const run = String(Math.random());
+  let byKeyboard = false;
+  const input = element("input", {
+    type: "range", "aria-label": label, ...attributes,
+    onkeydown: () => (byKeyboard = true),
+    onpointerdown: () => (byKeyboard = false),
+    onchange: () => commit(byKeyboard ? { run } : {}),
+  });
+  const value = element("span", { class: "value" });
+  return [element("label", { class: "slider" }, element("span", {}, label), input, value), input, value];
+}
 
 /**
  * Leaves the element alone when nothing changes, which spares the browser a layout.

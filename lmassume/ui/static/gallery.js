@@ -1,5 +1,6 @@
 /** Plots on any page but the Lab, with a slider of their own when there are several frames. */
-import { element, keep, setText } from "./dom.js";
+import * as browser from "./browser.js";
+import { element, keep, setText, slider } from "./dom.js";
 import { Player } from "./player.js";
 import { inFrame, unpack } from "./scene.js";
 
@@ -7,24 +8,31 @@ import { inFrame, unpack } from "./scene.js";
  * @typedef {import("./dom.js").Component} Component
  * @typedef {import("./dom.js").Settings} Settings
  * @typedef {import("./scene.js").Scene & {columns: number, height: number, captions: string[], steady: string,
- *   picks: "nearest" | "plot" | null, slider: {label: string, steps: string[], start: number} | null}} GalleryScene
+ *   picks?: {page: string, changes: browser.Change[], row: string}, place?: string,
+ *   slider?: {label: string, steps: string[], start: number}}} GalleryScene
  */
 
 class Gallery {
   /** @type {GalleryScene} */ scene;
+  /** @type {HTMLLabelElement} */ control;
+  /** @type {HTMLInputElement} */ slider;
+  /** @type {HTMLElement} */ value;
 
   /**
    * @param {Component} component
    * @param {Settings} settings
    */
   constructor(component, settings) {
-    this.slider = element("input", { type: "range", min: 0, step: 1, oninput: () => this.show() });
-    this.name = element("span");
-    this.value = element("output");
-    this.control = element("label", { class: "slider" }, this.name, this.slider, this.value);
+    this.page = browser.page;
+    [this.control, this.slider, this.value] = slider("", { min: 0, step: 1, oninput: () => this.show() }, (options) => {
+      // Every frame is here already, so the server need not hear of it.
+      const step = this.scene.slider.steps[this.slider.valueAsNumber];
+      if (this.page === browser.page) browser.go([["put", this.scene.place, step]], { ...options, quiet: true });
+    });
     this.grid = element("div", { class: "plots" });
     this.caption = element("p", { class: "caption" });
     this.player = new Player(this.grid, settings.palette);
+    this.stopWatching = browser.watch(() => this.page === browser.page && this.follow() && this.show());
     component.parentElement.append(element("div", { class: "lmassume gallery" }, this.control, this.grid, this.caption));
   }
 
@@ -32,28 +40,44 @@ class Gallery {
   update(component) {
     const before = this.scene;
     this.scene = unpack(component.data);
-    const { scene } = this;
-    const { slider, picks } = scene;
-    this.grid.style.setProperty("--columns", String(scene.columns));
-    this.grid.style.setProperty("--height", `${scene.height}px`);
-    this.grid.classList.toggle("small", scene.columns > 4);
-    this.grid.classList.toggle("choices", picks === "plot");
+    const { columns, height, slider, picks, steady } = this.scene;
+    this.page = browser.page;
+    this.grid.style.setProperty("--columns", String(columns));
+    this.grid.style.setProperty("--height", `${height}px`);
+    this.grid.classList.toggle("small", columns > 4);
+    this.grid.classList.toggle("choices", Boolean(picks));
     this.control.hidden = !slider;
     if (slider) {
-      setText(this.name, slider.label);
-      this.slider.max = String(slider.steps.length - 1);
-      if (JSON.stringify(slider) !== JSON.stringify(before?.slider)) this.slider.value = String(slider.start);
+      setText(this.control.firstElementChild, slider.label);
+      Object.assign(this.slider, { max: slider.steps.length - 1, ariaLabel: slider.label });
     }
-    const send = (/** @type {number} */ value) => component.setTriggerValue("pick", value);
-    this.player.handlers = { nearest: { pick: send, reach: 400 }, plot: { pickPlot: send, reach: 0 } }[picks] ?? {};
-    if (!scene.steady || scene.steady !== before?.steady) this.player.resetAxes();
+    this.player.handlers = picks ? { pickPlot: (index, top) => this.pick(index, top) } : {};
+    if (!steady || steady !== before?.steady) this.player.resetAxes();
+    this.follow();
     this.show();
     this.player.restyle();
   }
 
+  /** @type {(index: number, top: number) => void} */
+  pick(index, top) {
+    const { page, changes, row } = this.scene.picks;
+    /** @type {browser.Change} */
+    const which = row ? [["put", row, this.player.cells[index].view.rowLevelWith(top)]] : [];
+    if (page === browser.page) browser.go([...changes[index], ...which]);
+  }
+
+  /** @returns {boolean} Whether the slider had to move, to where the address has it. */
+  follow() {
+    const { slider, place } = this.scene;
+    if (!slider || this.slider.matches(":active")) return false;
+    const [before, found] = [this.slider.valueAsNumber, slider.steps.indexOf(browser.read(place))];
+    this.slider.valueAsNumber = found < 0 ? slider.start : found;
+    return before !== this.slider.valueAsNumber;
+  }
+
   show() {
     const { scene } = this;
-    const frame = scene.slider ? Number(this.slider.value) : 0;
+    const frame = scene.slider ? this.slider.valueAsNumber : 0;
     this.player.show(scene, frame);
     setText(this.caption, inFrame(scene.captions, frame) ?? "");
     if (!scene.slider) return;
@@ -62,6 +86,7 @@ class Gallery {
   }
 
   close() {
+    this.stopWatching();
     this.player.close();
   }
 }

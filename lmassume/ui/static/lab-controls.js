@@ -1,10 +1,11 @@
 /** The Lab's controls. They report changes to the link, and show whatever link they are given. */
-import { button, element, labelled, setText } from "./dom.js";
+import { button, element, labelled, setText, slider } from "./dom.js";
 import { ExampleControls, UNEDITED } from "./lab-example.js";
 
 /**
  * @typedef {import("./lab-source.js").Query} Query
- * @typedef {import("./lab-example.js").Actions & {newSample: () => void, saveImage: () => void}} Actions
+ * @typedef {import("./lab-example.js").Actions & {newSample: () => void, saveImage: () => void,
+ *   preview: (changes: Query) => void}} Actions
  */
 
 const NUMBERS = { n: "Points (n)", level: "Interval level", seed: "Seed" };
@@ -25,6 +26,9 @@ export class Controls {
   /** @type {Record<string, HTMLInputElement>} */ inputs = {};
   /** @type {Query} */ query = {};
   /** @type {Record<string, string>} Why each remedy that cannot apply cannot. */ refusals = {};
+  /** @type {HTMLLabelElement} */ slider;
+  /** @type {HTMLInputElement} */ severity;
+  /** @type {HTMLElement} */ severityValue;
   listsEveryRemedy = false;
 
   /**
@@ -42,12 +46,10 @@ export class Controls {
     this.remedy = choose("Remedy", (remedy) => (remedy === MORE_REMEDIES ? this.listEveryRemedy() : lab.change({ remedy, before: "" })));
     this.panel = choose("Extra panel", (panel) => lab.change({ panel }));
     this.panel.append(...options(Object.entries(catalogue.panels)));
-    this.severity = element("input", {
-      type: "range", min: 0, max: 1, step: 0.05, "aria-label": "Severity",
-      oninput: () => lab.change({ severity: this.severity.value }, false),
-      onchange: () => lab.change({ severity: this.severity.value }),
-    });
-    this.severityValue = element("span", { class: "value" });
+    const oninput = () => lab.preview({ severity: this.severity.value });
+    [this.slider, this.severity, this.severityValue] =
+      slider("Severity", { min: 0, max: 1, step: 0.05, oninput }, (options) => lab.change({ severity: this.severity.value }, options));
+    this.newSample = button("New sample", lab.newSample, { class: "primary" });
     const switches = Object.entries(SWITCHES).map(([key, [text, title]]) => {
       this.inputs[key] = element("input", { type: "checkbox", onchange: (event) => lab.change({ [key]: inputOf(event).checked ? "1" : "" }) });
       return element("label", { title, class: "clutter" }, this.inputs[key], text);
@@ -59,8 +61,7 @@ export class Controls {
         element("b", { class: "unnamed" }, "Mystery sample: what is wrong here, if anything?")),
       this.example.element,
       element("div", { class: "row" },
-        button("New sample", lab.newSample, { class: "primary" }),
-        element("label", { class: "slider" }, element("span", {}, "Severity"), this.severity, this.severityValue),
+        this.newSample, this.slider,
         element("span", { class: "named" }, labelled("Remedy", this.remedy)),
         ...switches, this.moreSettings(lab)));
   }
@@ -73,9 +74,13 @@ export class Controls {
   /** @param {Actions} lab */
   moreSettings(lab) {
     const typed = (/** @type {string} */ key, /** @type {import("./dom.js").Attributes} */ attributes, /** @type {Query} */ also = {}) => {
-      const onchange = () => input.reportValidity() && lab.change({ [key]: input.value.replaceAll(" ", ""), ...also });
+      const onchange = async () => {
+        const changes = { [key]: input.value.replaceAll(" ", ""), ...also };
+        if (key === "omit") input.setCustomValidity((await lab.faultsOf(changes)).join(" "));
+        if (input.reportValidity()) lab.change(changes);
+      };
       /** @type {HTMLInputElement} */
-      const input = element("input", { ...attributes, onchange });
+      const input = element("input", { ...attributes, onchange, oninput: () => input.setCustomValidity("") });
       return (this.inputs[key] = input);
     };
     const numbers = Object.entries(NUMBERS).map(([key, text]) => {

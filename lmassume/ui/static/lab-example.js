@@ -3,7 +3,8 @@ import { button, element, labelled, setText } from "./dom.js";
 
 /**
  * @typedef {import("./lab-source.js").Query} Query
- * @typedef {{change: (changes: Query, settled?: boolean) => void, faultsOf: (changes: Query) => Promise<string[]>}} Actions
+ * @typedef {{change: (changes: Query, options?: import("./browser.js").Options) => void,
+ *   faultsOf: (changes: Query) => Promise<string[]>}} Actions
  */
 
 export const UNEDITED = { move: "", omit: "" };

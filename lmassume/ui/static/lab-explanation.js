@@ -5,7 +5,7 @@ import { inFrame } from "./scene.js";
 export class Explanation {
   /**
    * @param {import("./lab-source.js").Catalogue} catalogue
-   * @param {{change: (changes: Record<string, string>) => void}} lab
+   * @param {{change: (changes: Record<string, string>) => void, undoEdits: () => void}} lab
    */
   constructor(catalogue, lab) {
     this.catalogue = catalogue;
@@ -16,7 +16,7 @@ export class Explanation {
     this.heading = element("h2");
     this.method = element("p", { class: "small method" });
     this.editedText = element("span");
-    this.edited = element("p", { class: "edited" }, this.editedText, button("Undo edits", () => lab.change({ move: "", omit: "" })));
+    this.edited = element("p", { class: "edited" }, this.editedText, button("Undo edits", lab.undoEdits));
     this.cards = catalogue.goals.map((goal) => {
       const [word, evidence] = [element("span", { class: "word" }), element("p")];
       const card = element("li", { class: "card" }, element("div", {}, element("b", {}, goal), word), evidence);

@@ -1,4 +1,5 @@
 /** Fetches frames and verdicts from Python, and remembers the recent ones. */
+import { toText } from "./browser.js";
 import { unpack } from "./scene.js";
 
 /**
@@ -7,7 +8,7 @@ import { unpack } from "./scene.js";
  * @typedef {{label: string, hasSeverity: boolean, inLab: boolean, kinds: Record<string, Kind>}} Scenario
  * @typedef {{scenarios: Record<string, Scenario>, remedies: Record<string, {label: string, does: string}>,
  *   panels: Record<string, {label: string, needsGroups: boolean}>, settings: Record<string, string>,
- *   numbers: Record<string, {low: number, high: number, whole: boolean, usual: number | null}>, overrides: string[],
+ *   numbers: Record<string, {low: number, high: number, whole: boolean, usual: number | null}>, overrides: string[], home: Query,
  *   longRunKeys: string[], goals: string[], tones: Record<string, string[]>, longestName: number, maxEdits: number,
  *   fewestKept: number}} Catalogue As lmassume/lab/catalogue.py writes it.
  * @typedef {import("./scene.js").Scene & {key: string, query: Query, notes: string[], severities: number[],
@@ -17,15 +18,19 @@ import { unpack } from "./scene.js";
  */
 
 const PATIENCE_MS = 20000;
+// A proxy answers with these while the app behind it is away.
+const AWAY = [502, 503, 504];
+// The keys that choose no other frames.
+const OUTSIDE_SCENE = ["severity", "single", "present", "details"];
 
-/** @type {(query: Query) => string} */
-export const toText = (query) => String(new URLSearchParams(query)).replaceAll("%2C", ",").replaceAll("%3A", ":");
+/** The server was reached, and failed. Asking again would fail again. */
+export class ServerFault extends Error {}
 
 /** @type {(query: Query, keep?: (key: string) => boolean) => Query} Without the empty values, too. */
 export const only = (query, keep = () => true) => Object.fromEntries(Object.entries(query).filter(([key, value]) => value && keep(key)));
 
 /** @type {(query: Query) => string} Equal for links that differ only in severity. */
-const sampleKey = (query) => JSON.stringify(Object.entries(only(query, (key) => key !== "severity" && key !== "single")).sort());
+const sampleKey = (query) => JSON.stringify(Object.entries(only(query, (key) => !OUTSIDE_SCENE.includes(key))).sort());
 
 export class Source {
   /** @type {LabScene[]} */ scenes = [];
@@ -47,7 +52,7 @@ export class Source {
    */
   async get(path) {
     const response = await fetch(`${this.base}/${path}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    if (!response.ok) throw new (AWAY.includes(response.status) ? Error : ServerFault)(`The server answered ${response.status}.`);
     return response;
   }
 

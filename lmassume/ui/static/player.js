@@ -1,15 +1,15 @@
 /** A grid of linked plots: pointing at a row in one marks it in all. */
 import { PlotCanvas } from "./canvas.js";
 import { element, setText } from "./dom.js";
+import { listen } from "./gestures.js";
 import { plotsIn } from "./scene.js";
 import { Camera } from "./space.js";
 
 /**
- * @typedef {{pick?: (row: number) => void, pickPlot?: (index: number) => void, reach?: number,
- *   drag?: (row: number, x: number, y: number, done: boolean) => void}} Handlers
+ * @typedef {{pick?: (row: number) => void, pickPlot?: (index: number, top: number) => void,
+ *   drag?: (row: number, x: number, y: number) => void, drop?: (isFinished: boolean) => void}} Handlers
  * @typedef {Record<"figure" | "caption" | "title" | "checks" | "hint", HTMLElement> &
  *   {view: PlotCanvas, camera?: Camera}} Cell
- * @typedef {{row: number, start: number[], armed: boolean, place?: [number, number]}} Held
  */
 
 /**
@@ -32,7 +32,7 @@ export class Player {
   /** @type {Cell[]} */ cells = [];
   /** @type {import("./scene.js").Plot[]} */ plots = [];
   /** @type {number | null} The row under the pointer. */ marked = null;
-  /** @type {Held | null} The point being pressed or dragged. */ held = null;
+  /** @type {{row: number, place: [number, number]} | null} The point being dragged. */ held = null;
   /** @type {import("./canvas.js").Theme} */ theme;
 
   /**
@@ -56,8 +56,9 @@ export class Player {
 
   /** Reads the page's colours and type size again. */
   restyle() {
-    if (!this.grid.isConnected) return;
     const style = getComputedStyle(this.grid);
+    // An element on its way in or out has no theme, and would be painted black.
+    if (!style.getPropertyValue("--st-background-color")) return;
     const dark = Number(style.color.match(/\d+/g)[1]) > 128;
     this.theme = {
       colours: Object.fromEntries(Object.entries(this.palette).map(([role, pair]) => [role, pair[Number(dark)]])),
@@ -96,7 +97,7 @@ export class Player {
 
   paint() {
     if (!this.theme) return;
-    if (this.held?.place) this.moveHeld();
+    if (this.held) this.moveHeld();
     this.plots.forEach((_, index) => this.paintCell(index));
   }
 
@@ -121,6 +122,7 @@ export class Player {
     if (row === this.marked) return;
     this.marked = row;
     this.grid.dataset.marked = String(row ?? "");
+    this.grid.classList.toggle("on-point", row !== null && Boolean(this.handlers.pick));
     this.paint();
   }
 
@@ -145,44 +147,27 @@ export class Player {
    * @param {number} index
    */
   listen(view, index) {
-    const { canvas } = view;
-    const rowUnder = (/** @type {PointerEvent} */ event) =>
-      view.rowAt(event.offsetX, event.offsetY, this.handlers.reach ?? (event.pointerType === "mouse" ? 10 : 22));
-    const release = () => {
-      const { held } = this;
-      this.held = null;
-      view.frozen = false;
-      if (held?.place) this.handlers.drag(held.row, ...held.place, true);
-      return held;
-    };
-    canvas.addEventListener("pointerdown", (event) => {
-      const row = rowUnder(event);
-      if (event.button) return;
-      // A finger's first tap only marks the point, as hovering does.
-      if (row !== null) this.held = { row, start: [event.offsetX, event.offsetY], armed: row === this.marked };
-      this.mark(row);
-      canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      const { held } = this;
-      if (!held) {
-        this.mark(rowUnder(event));
-        canvas.classList.toggle("on-point", this.marked !== null && Boolean(this.handlers.pick));
-      } else if (index === 0 && this.handlers.drag) {
-        if (!held.place && Math.hypot(event.offsetX - held.start[0], event.offsetY - held.start[1]) < 4) return;
+    listen(view.canvas, {
+      rowAt: (left, top, byTouch) => view.rowAt(left, top, byTouch ? 22 : 10, byTouch ? this.marked : null),
+      marked: () => this.marked,
+      mark: (row) => this.mark(row),
+      canDrag: () => index === 0 && Boolean(this.handlers.drag),
+      tap: (row, top) => {
+        if (row !== null) this.handlers.pick?.(Math.round(row));
+        this.handlers.pickPlot?.(index, top);
+      },
+      move: (row, left, top) => {
         view.frozen = true;
-        held.place = view.toData(event.offsetX, event.offsetY);
+        this.held = { row, place: view.toData(left, top) };
         this.paint();
-        this.handlers.drag(held.row, ...held.place, false);
-      }
+        this.handlers.drag(row, ...this.held.place);
+      },
+      drop: (isFinished) => {
+        view.frozen = false;
+        this.held = null;
+        this.handlers.drop(isFinished);
+      },
     });
-    canvas.addEventListener("pointerup", () => {
-      const held = release();
-      if (held?.armed && !held.place) this.handlers.pick?.(Math.round(held.row));
-      if (!held?.place) this.handlers.pickPlot?.(index);
-    });
-    canvas.addEventListener("pointercancel", release);
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.mark(null));
   }
 
   close() {

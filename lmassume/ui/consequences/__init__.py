@@ -1,1 +1,0 @@
-"""The Consequences page: one module for each of its views."""
