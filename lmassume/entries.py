@@ -30,7 +30,7 @@ class Range(NamedTuple):
         if not (is_number and self.low <= value <= self.high and not (self.whole and value % 1)):
             noun = "a whole number" if self.whole else "a number"
             low, high = (f"{end:,}" if isinstance(end, int) else f"{end:g}" for end in (self.low, self.high))
-            raise InputError(f"{name} must be {noun} from {low} to {high}; got {str(value)[:30]}.")
+            raise InputError(f"{name} must be {noun} from {low} to {high}; got {str(value).removesuffix('.0')[:30]}.")
         return int(value) if self.whole else float(value) + 0.0
 
 

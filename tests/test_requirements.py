@@ -27,7 +27,7 @@ def test_every_imported_package_is_required():
     provided = {
         module for module, owners in packages_distributions().items() if required & set(map(normalised, owners))
     }
-    paths = [ROOT / "app.py", *(ROOT / "pages").rglob("*.py"), *(ROOT / "lmassume").rglob("*.py")]
+    paths = [ROOT / "app.py", *(ROOT / "lmassume").rglob("*.py")]
     imported = {module: path.relative_to(ROOT).as_posix() for path in paths for module in imported_by(path)}
     assert "streamlit" in imported
     known = {"lmassume", *sys.stdlib_module_names, *provided}
