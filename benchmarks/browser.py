@@ -11,16 +11,22 @@ from benchmarks.machine import Server, launch_chromium, serve_app, serve_plain_s
 from benchmarks.paints import drag_rate, last_paint, time_click, time_load, watched_page
 
 Row = dict[str, object]
-FAN = "/?scenario=heteroscedastic"
+# What the peers show.
+FAN = "scenario=heteroscedastic&kind=fan&n=250"
 APPS: dict[str, tuple[Callable[[], AbstractContextManager[Server]], str, str, str]] = {
-    "lmassume": (serve_app, FAN, ".lab-panels", "input[aria-label=Severity]"),
+    "lmassume": (serve_app, f"/?{FAN}", ".lab-panels", "input[aria-label=Severity]"),
     "Shiny": (serve_shiny, "/", "#plots", ".irs-line"),
     "Plain Streamlit": (serve_plain_streamlit, "/", ".stPlotlyChart", "[data-testid=stSlider]"),
 }
 
 
 def _button(page: Page, name: str) -> Locator:
-    return page.get_by_role("button", name=name).or_(page.get_by_role("radio", name=name)).first
+    return page.get_by_role("button", name=name).first
+
+
+def wait_until_shown(page: Page) -> None:
+    """Until the server has finished with the latest state that the browser sent."""
+    page.wait_for_function("document.documentElement.dataset.busy === 'false'", timeout=60_000)
 
 
 def _clicks(page: Page, count: int) -> float:
@@ -50,8 +56,9 @@ _UNTIL_JUDGED = """(slider) => new Promise((done) => {
   const start = performance.now();
   slider.stepDown();
   slider.dispatchEvent(new Event("change"));
-  const poll = () => document.querySelector("[data-word=pending], [aria-busy=true]")
-    ? requestAnimationFrame(poll) : done(performance.now() - start);
+  const isPending = () => document.querySelector(".lab [data-word=pending], .lab[aria-busy=true]");
+  if (!isPending()) throw new Error("The new severity asked for no verdict.");
+  const poll = () => isPending() ? requestAnimationFrame(poll) : done(performance.now() - start);
   poll();
 })"""
 
@@ -99,15 +106,17 @@ def _time_control(page: Page, control: str) -> float:
     name, _, first = control.partition(">")
     if first:
         _button(page, first).click()
+        wait_until_shown(page)
         page.wait_for_timeout(700)
     return time_click(page, _button(page, name))
 
 
 def _time_new_severity(page: Page) -> float:
     """To the last figure, for a setup that nobody has simulated."""
-    page.get_by_role("slider").focus()
+    page.get_by_role("slider", name="Severity").focus()
     start = page.evaluate("paintProbe.reset(), performance.now()")
     page.keyboard.press("ArrowLeft")
+    wait_until_shown(page)
     return last_paint(page) - float(start)
 
 

@@ -15,12 +15,12 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.browser import FAN, wait_until_shown
 from benchmarks.machine import Server, launch_chromium, serve_app, serve_class, serve_shiny
 from benchmarks.students import LabTab, PageTab, ShinyTab, Tab
 
 Row = dict[str, object]
 INTERVAL, PATIENCE = 5, 30
-FAN = "scenario=heteroscedastic"
 
 
 async def _class(
@@ -143,11 +143,14 @@ def hall(seconds: int = 600) -> Iterator[Row]:
 def _largest_upload(page: Page, address: str, content: bytes) -> None:
     page.goto(f"{address}/data?source=upload")
     page.locator("input[type=file]").set_input_files({"name": "large.csv", "mimeType": "text/csv", "buffer": content})
-    page.get_by_text("The variance").wait_for()
-    page.get_by_role("textbox", name="Formula").fill("y ~ (a + b + c + d + e + f + g + h + i)^2")
+    formula = page.get_by_role("textbox", name="Formula")
+    formula.wait_for(timeout=60_000)
+    wait_until_shown(page)
+    formula.fill("y ~ (a + b + c + d + e + f + g + h + i)^2")
     page.keyboard.press("Enter")
-    page.get_by_text("Observed vs Fitted").wait_for()
-    page.get_by_role("radio", name="Report and code").click()
+    wait_until_shown(page)
+    page.get_by_text("Observed vs Fitted").first.wait_for()
+    page.get_by_text("Report and code", exact=True).click()
     with page.expect_download(timeout=60_000):
         page.get_by_role("button", name="Download the report").click()
 

@@ -5,11 +5,16 @@ import json
 import random
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import aiohttp
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+from lmassume.ui.pages import HOME, PAGES
+from lmassume.ui.state import SLOTS, Change, Visit
 
 
 class Tab:
@@ -48,40 +53,99 @@ class Tab:
 
 
 class PageTab(Tab):
-    """On a Streamlit page, pressing these buttons in turn."""
+    """On a page of the app, pressing these buttons in turn. It holds the state, as ui/static/browser.js does."""
 
-    def __init__(self, url: str, page: str, buttons: Sequence[str] = (), files: Sequence[str] = ()) -> None:
+    def __init__(self, url: str, address: str, buttons: Sequence[str] = (), files: Sequence[str] = ()) -> None:
         super().__init__(url)
-        self.page, self.buttons, self.files, self.turn = page, buttons, files, 0
-        self.widgets: dict[str, tuple[str, str]] = {}
+        self.path, _, query = address.partition("?")
+        self.page, self.buttons, self.files, self.turn = self.path or HOME, buttons, files, 0
+        self.query = dict(parse_qsl(query))
+        self.stored = {name: {"version": SLOTS[name].version} for name in PAGES[self.page].slots}
+        self.serial, self.script = 0, ""
+        # What the latest run showed, by the hash of each message.
+        self.shown: dict[str, ForwardMsg] = {}
 
     async def join(self) -> None:
-        await self.get("/")
+        await self.get(f"/{self.path}?{urlencode(self.query)}")
         await asyncio.gather(*map(self.get, self.files))
         await self.connect("/_stcore/stream", "streamlit")
-        await self._run(BackMsg())
+        await self._run()
+        if self.stored:  # A page with slots stays empty until it has been sent them.
+            await self._send_visit()
+        await self._settle()
 
     async def click(self) -> None:
-        request = BackMsg()
-        widget, request.rerun_script.fragment_id = self.widgets[self.buttons[self.turn % len(self.buttons)]]
-        request.rerun_script.widget_states.widgets.add(id=widget, trigger_value=True)
+        label, before = self.buttons[self.turn % len(self.buttons)], self._plots()
+        changes = {item["label"]: item.get("change") for row in self._rows() for item in row.get("items", ())}
+        if not self._apply(changes.get(label) or []):
+            raise RuntimeError(f"{self.page} has no button “{label}” that changes anything.")
         self.turn += 1
-        await self._run(request)
+        await self._send_visit()
+        await self._settle()
+        if self._plots() in ([], before):
+            raise RuntimeError(f"“{label}” brought no new plots to {self.page}.")
 
-    async def _run(self, request: BackMsg) -> None:
-        request.rerun_script.page_name, _, request.rerun_script.query_string = self.page.partition("?")
+    def _components(self, name: str) -> list[BidiComponent]:
+        found = (message.delta.new_element.bidi_component for message in self.shown.values())
+        return [each for each in found if each.component_name == f"lmassume-{name}"]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        return [json.loads(each.json) for each in self._components("controls")]
+
+    def _plots(self) -> list[bytes]:
+        return [each.bytes for each in self._components("gallery")]
+
+    def _apply(self, change: Change) -> bool:
+        """Returns whether the state is now different."""
+        before = json.dumps([self.query, self.stored])
+        for step, place, value in change:
+            *parents, key = [place] if isinstance(place, str) else place
+            holder: dict[str, Any] = self.stored if parents else self.query
+            for parent in parents:
+                holder = holder.setdefault(parent, {})
+            if step == "once":
+                value = holder.get(key, value)
+            elif step == "step":  # From a seed of its own, which no other student has brought into a cache.
+                value = self.clicks = self.clicks + value[1]
+            elif step == "merge":
+                value = list({entry["id"]: entry for entry in [*holder.get(key, ()), *value]}.values())
+            elif step != "put":
+                raise NotImplementedError(f"A simulated tab cannot take the step “{step}”.")
+            if value is None or (value == "" and not parents):
+                holder.pop(key, None)
+            else:
+                holder[key] = value if parents else str(value)
+        return before != json.dumps([self.query, self.stored])
+
+    async def _settle(self) -> None:
+        """A page can ask for changes of its own, such as recording a mark, and each costs another run."""
+        while self._apply([step for row in self._rows() for step in row.get("settle", ())]):
+            await self._send_visit()
+
+    async def _send_visit(self) -> None:
+        self.serial += 1
+        visit = vars(Visit(self.page, self.query, self.stored, self.serial))
+        await self._run(WidgetState(id=self._components("shell")[0].id, json_value=json.dumps({"visit": visit})))
+
+    async def _run(self, *widgets: WidgetState) -> None:
+        request, earlier = BackMsg(), self.shown
+        run, self.shown = request.rerun_script, {}
+        run.page_name, run.page_script_hash = "" if self.script else self.path, self.script
+        run.query_string, run.context_info.url = urlencode(self.query), f"{self.url}/{self.path}"
+        run.widget_states.widgets.extend(widgets)
+        run.cached_message_hashes.extend(key for key, message in earlier.items() if message.metadata.cacheable)
         await self.socket.send_bytes(request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(await self.inbox.get())
-            element = message.delta.new_element
-            if element.HasField("exception"):
-                raise RuntimeError(f"{self.page} raised {element.exception.type}")
-            if element.HasField("button"):
-                self.widgets[element.button.label] = element.button.id, message.delta.fragment_id
-            if message.HasField("page_info_changed"):
-                self.page = f"{request.rerun_script.page_name}?{message.page_info_changed.query_string}"
-            if message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                return
+        while not (message := ForwardMsg.FromString(await self.inbox.get())).HasField("script_finished"):
+            if message.delta.new_element.HasField("exception"):
+                raise RuntimeError(f"{self.page} raised an exception, which the server has logged.")
+            if message.HasField("new_session"):
+                self.script = message.new_session.page_script_hash
+            elif message.ref_hash:
+                self.shown[message.ref_hash] = earlier[message.ref_hash]
+            elif message.HasField("delta"):
+                self.shown[message.hash] = message
+        if {"serial": self.serial, "page": self.page, "finished": True} not in self._rows():
+            raise RuntimeError(f"The server did not show the state that {self.page} sent.")
 
 
 class LabTab(PageTab):
@@ -89,7 +153,6 @@ class LabTab(PageTab):
 
     def __init__(self, url: str, query: str, files: Sequence[str] = ()) -> None:
         super().__init__(url, f"?{query}", files=files)
-        self.query = query
 
     async def join(self) -> None:
         await super().join()
@@ -99,10 +162,10 @@ class LabTab(PageTab):
         self.clicks += 1
         if self.socket.closed:
             raise ConnectionError("The session was lost.")
-        if await self.get(f"/lab/frames?{self.query}&seed={self.clicks}") < 10_000:
+        if await self.get(f"/lab/frames?{urlencode(self.query)}&seed={self.clicks}") < 10_000:
             raise RuntimeError("The reply held no plots.")
         if not self.turn:
-            self.turn = await self.get(f"/lab/verdicts?{self.query}")
+            self.turn = await self.get(f"/lab/verdicts?{urlencode(self.query)}")
 
 
 class ShinyTab(Tab):
