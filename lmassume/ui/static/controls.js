@@ -129,16 +129,18 @@ const BUILDERS = {
       }];
     }
     const input = element(rows ? "textarea" : "input", { type: "text", spellcheck: false, autocapitalize: "off", rows: rows ?? 1, ...attributes });
+    // Typing that ends where it began fires no change, so it must not count as typing.
+    let untouched = "";
     const commit = () => {
       if (!input.dataset.typed || !input.reportValidity()) return;
-      delete input.dataset.typed;
-      own.set(input.value);
+      input.dataset.typed = "";
+      own.set((untouched = input.value));
     };
-    input.addEventListener("input", () => (input.dataset.typed = "true"));
+    input.addEventListener("input", () => (input.dataset.typed = input.value === untouched && !input.validity.badInput ? "" : "true"));
     input.addEventListener("change", commit);
     const whole = labelled(label, input);
     whole.className = rows ? "tall" : wide ? "wide" : "";
-    return [whole, (item) => input.dataset.typed || (input.value = item.value)];
+    return [whole, (item) => input.dataset.typed || (input.value = untouched = item.value)];
   },
 
   button(own) {
