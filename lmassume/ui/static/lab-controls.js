@@ -29,6 +29,7 @@ export class Controls {
   /** @type {HTMLLabelElement} */ slider;
   /** @type {HTMLInputElement} */ severity;
   /** @type {HTMLElement} */ severityValue;
+  /** @type {Record<string, string>} What each field was last given. */ given = {};
   listsEveryRemedy = false;
 
   /**
@@ -112,8 +113,10 @@ export class Controls {
     this.severity.title = this.severity.disabled ? "A valid model has no fault to make worse. Pick another scenario." : "";
     setText(this.severityValue, this.severity.disabled ? "no fault" : Number(query.severity).toFixed(2));
     for (const [key, input] of Object.entries(this.inputs)) {
+      const value = String(query[key] ?? this.catalogue.numbers[key]?.usual ?? "");
       if (key in SWITCHES) input.checked = Boolean(query[key]);
-      else if (input !== document.activeElement) input.value = String(query[key] ?? this.catalogue.numbers[key]?.usual ?? "");
+      // Typing is left alone, unless the link's own value has changed, as by Back.
+      else if (input !== document.activeElement || value !== this.given[key]) input.value = this.given[key] = value;
     }
     this.inputs.before.parentElement.hidden = !query.remedy;
   }
