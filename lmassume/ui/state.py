@@ -53,12 +53,19 @@ class Visit:
 
 def begin(found: Visit) -> None:
     """Call it first in every run."""
+    if "visit" not in st.session_state or visit().page != found.page:
+        st.session_state["arrival"] = found.serial
     st.session_state["visit"] = found
 
 
 def visit() -> Visit:
     found: Visit = st.session_state["visit"]
     return found
+
+
+def arrival() -> int:
+    """The serial of the state that brought this session to the page on show."""
+    return int(st.session_state["arrival"])
 
 
 def read(place: Place, default: Any = None) -> Any:

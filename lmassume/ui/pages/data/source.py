@@ -134,16 +134,14 @@ def _read(name: str, data: bytes, file: str) -> Source | None:
     return Source(name, (version, options), file or "Pasted data", frame, table.notes, sheet=table.sheet)
 
 
-def _uploaded() -> tuple[bytes, str]:
+def _uploaded(key: str) -> tuple[bytes, str]:
     """The file is kept apart from its widget, which forgets it when the visitor looks elsewhere."""
 
     def keep() -> None:
-        file = st.session_state["upload"]
+        file = st.session_state[key]
         st.session_state["own upload"] = file and (file.getvalue(), file.name)
 
-    st.file_uploader(
-        "CSV, TSV or XLSX. It stays in your session's memory and is never saved.", key="upload", on_change=keep
-    )
+    st.file_uploader("CSV, TSV or XLSX. It stays in your session's memory and is never saved.", key=key, on_change=keep)
     data, file = st.session_state.get("own upload") or (b"", "")
     if file:
         say(f"Using {file}.", quiet=True)
@@ -160,8 +158,8 @@ def _pasted() -> tuple[bytes, str]:
     return (text.encode() if text.strip() else b""), ""
 
 
-def _own_table(source: str) -> Source | None:
-    data, file = _uploaded() if source == "upload" else _pasted()
+def _own_table(source: str, uploader: str) -> Source | None:
+    data, file = _uploaded(uploader) if source == "upload" else _pasted()
     earlier = ("models", "files", source)
     if not (data or file):
         if (name := state.read(earlier)) is not None:
@@ -174,10 +172,13 @@ def _own_table(source: str) -> Source | None:
 
 def choose_source() -> Source | None:
     with controls.row("source") as row:
-        if (source := row.buttons("Source of the data", "source", _SOURCES)) == "example":
+        source = row.buttons("Source of the data", "source", _SOURCES)
+        # An uploader comes back empty. Under its old key, that could pass for the removal of its file.
+        uploader = latest("uploader", (state.arrival(), source), lambda: f"upload {state.visit().serial}")
+        if source == "example":
             slug = row.menu(
                 "Example", "example", {slug: example.title for slug, example in examples().items()}, unlabelled=True
             )
             row.note(examples()[slug].lesson)
             return _example(slug)
-    return _own_table(source)
+    return _own_table(source, uploader)
