@@ -38,7 +38,7 @@ def _severities(setup: Setup, view: View) -> Sequence[float]:
 
 
 def _data_plot(setup: Setup, view: View, severities: Sequence[float], sample: Sample, fit: Fit) -> Plot:
-    hint = "Drag a point, or click it to leave it out."
+    hint = "Hold a point to drag it, or click to leave it out."
     level = setup.level if view.bands else None
     symptom = None if view.hidden or fit.model.prepare else setup.kind_entry.symptom
     flagged = symptom.suspect(fit) if symptom and symptom.suspect else None

@@ -99,3 +99,16 @@ def test_only_a_tap_answers_a_line_up(visit):
     assert page.evaluate("localStorage['lmassume.answers']") is None
     page.touchscreen.tap(*middle_of(plot))
     expect(page.locator(".card")).to_have_count(1)
+
+
+def test_a_scroll_that_starts_on_the_slider_leaves_it_and_a_stroke_along_it_counts(visit):
+    page = visit("/?scenario=heteroscedastic", **PHONE)
+    lab_shows(page, "severity=0.6&")
+    slider, fingers = page.get_by_label("Severity"), Fingers(page)
+    box = slider.bounding_box()
+    fingers.stroke((box["x"] + 0.9 * box["width"], box["y"] + box["height"] / 2), 0, -100)
+    expect(slider).to_have_value("0.6")
+    lab_shows(page, "severity=0.6&")
+    box = slider.bounding_box()
+    fingers.stroke((box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2), box["width"] / 2, 0)
+    lab_shows(page, "severity=1&")

@@ -276,6 +276,7 @@ def test_the_homework_form_survives_and_no_download_is_stale(visit):
     page.reload()
     press(page, "Homework")
     page.get_by_label("Class list").fill("Student 1\nStudent 2")
+    page.reload()
     assert download(page, "Download the answer key").splitlines()[:2] == first
     assert len(zipfile.ZipFile(io.BytesIO(download(page, "Download the students' zip"))).namelist()) == 2
 

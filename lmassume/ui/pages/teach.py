@@ -55,7 +55,7 @@ def _homework() -> None:
     offered = homework.choices()
     scenarios = [slug for slug in offered if slug in state.read(_SCENARIOS, list(NAMEABLE))]
     with controls.row("homework form") as row:
-        row.text("Class list, one student on each line", _CLASS_LIST, text, rows=7)
+        row.text("Class list, one student on each line", _CLASS_LIST, text, rows=7, live=True)
         row.checks("Scenarios", _SCENARIOS, offered, scenarios)
         level = _level(row, ("homework", "level"))
         row.text("Private key", _PRIVATE_KEY, key)

@@ -1,6 +1,7 @@
 /** A row of the controls that lmassume/ui/controls.py describes. Each changes the browser's state, and holds none. */
 import * as browser from "./browser.js";
 import { button, download, element, keep, labelled, setText, slider } from "./dom.js";
+import { scrollToTop } from "./scroll.js";
 
 /**
  * @typedef {object} Item
@@ -23,6 +24,8 @@ import { button, download, element, keep, labelled, setText, slider } from "./do
  * @property {number} [rows]
  * @property {boolean} [optional] A press on the pressed button lets it go.
  * @property {boolean} [submits] The row's questions must be answered first.
+ * @property {boolean} [live] Every keystroke counts, so that a reload loses none.
+ * @property {boolean} [restarts] What it brings is to be read from the top.
  * @property {boolean} [primary]
  * @property {boolean} [strong]
  * @property {boolean} [wide]
@@ -138,6 +141,8 @@ const BUILDERS = {
     };
     input.addEventListener("input", () => (input.dataset.typed = input.value === untouched && !input.validity.badInput ? "" : "true"));
     input.addEventListener("change", commit);
+    if (own.item.live) input.addEventListener("input", () => ((input.dataset.typed = "true"), own.set(input.value)));
+    if (own.item.live) input.addEventListener("blur", () => (input.dataset.typed = ""));
     const whole = labelled(label, input);
     whole.className = rows ? "tall" : wide ? "wide" : "";
     return [whole, (item) => input.dataset.typed || (input.value = untouched = item.value)];
@@ -149,6 +154,7 @@ const BUILDERS = {
       const faulty = own.item.submits || own.item.download ? made.form.querySelector("input:invalid") : null;
       if (faulty instanceof HTMLInputElement) faulty.reportValidity();
       else own.go(own.item.change, { download: own.item.download });
+      if (own.item.restarts) scrollToTop();
     }, { class: primary ? "primary" : "", ...(shortcut && { "aria-keyshortcuts": shortcut, title: `Or press ${shortcut.toUpperCase()}` }) });
     return [made, () => {}];
   },

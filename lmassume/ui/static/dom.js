@@ -41,11 +41,13 @@ export const labelled = (text, control) => element("label", {}, element("span", 
  */
 export function slider(label, attributes, commit) {
   const run = String(Math.random());
-  let byKeyboard = false;
+  let [byKeyboard, before] = [false, ""];
   const input = element("input", {
     type: "range", "aria-label": label, ...attributes,
     onkeydown: () => (byKeyboard = true),
-    onpointerdown: () => (byKeyboard = false),
+    onpointerdown: () => ([byKeyboard, before] = [false, input.value]),
+    // The thumb jumps to a finger at once, even if that goes on to scroll the page.
+    onpointercancel: () => ((input.value = before), input.dispatchEvent(new Event("input"))),
     onchange: () => commit(byKeyboard ? { run } : {}),
   });
   const value = element("span", { class: "value" });

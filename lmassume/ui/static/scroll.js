@@ -10,6 +10,8 @@ for (const type of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventLi
 /** @type {() => Record<string, number>} */
 const positions = () => JSON.parse(sessionStorage.getItem(KEY)) ?? {};
 
+export const scrollToTop = () => main().scrollTo(0, 0);
+
 /** @param {string} entry Of the history, which is being left. */
 export function noteScroll(entry) {
   try {

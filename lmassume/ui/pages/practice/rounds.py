@@ -80,7 +80,7 @@ def current(exercise: str, tries: Sequence[Try]) -> tuple[Round, Round]:
 
 def next_button(row: controls.Row, following: Round, *drafts: str) -> None:
     change = state.put(following.exercise, following.name) + state.forget(*drafts)
-    row.button("Next question", change, primary=True, shortcut="n")
+    row.button("Next question", change, primary=True, shortcut="n", restarts=True)
 
 
 def check_button(row: controls.Row, asked: Round, *drafts: str) -> None:
