@@ -1,14 +1,15 @@
-"""Prints the tables of docs/speed.md: `python -m benchmarks [PART ...]`. Run nothing else meanwhile."""
+"""Prints the tables of docs/speed.md and docs/methods.md: `python -m benchmarks [PART ...]`."""
 
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import browser, classroom, library
+from benchmarks import browser, classroom, diagnosis, library
 
 PARTS = {
     "lab": browser.lab,
     "pages": browser.pages,
     "library": library.library,
+    "diagnosis": diagnosis.diagnosis,
     "capacity": classroom.capacity,
     "heavy": classroom.heavy,
     "hall": classroom.hall,

@@ -6,6 +6,7 @@ import time
 import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -85,6 +86,16 @@ def _simulation(n: int) -> Row:
     }
 
 
+def _diagnosis(n: int) -> Iterator[Row]:
+    """Ten terms, with a bend and a fan to find and steps to try."""
+    dice = np.random.default_rng(1)
+    data = pd.DataFrame(dice.uniform(1, 5, (n, 10)), columns=[*"abcdefghij"])
+    data["y"] = data.sum(axis=1) + (data.b - 3) ** 2 + data.a * dice.standard_normal(n) / 2
+    model = lmassume.fit("y ~ .", data)
+    for job in (lmassume.diagnose, lmassume.sensitivity, lmassume.consequences):
+        yield {"Other job": f"{job.__name__}, {n:,} rows and 10 terms", "ms": _ms(partial(job, model))}
+
+
 def library() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         for rows in (300, 53_940):
@@ -96,3 +107,5 @@ def library() -> Iterator[Row]:
     yield {"Other job": "Homework for 300, nothing cached", "ms": 1000 * (time.perf_counter() - started)}
     for n in (250, 1_000_000):
         yield {"Other job": f"simulate, n = {n:,}", "ms": _ms(lambda n=n: lmassume.simulate("correlated", n=n))}
+    for n in (1000, 200_000):
+        yield from _diagnosis(n)

@@ -13,7 +13,7 @@ from streamlit.proto.BidiComponent_pb2 import BidiComponent
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from lmassume.ui.pages import HOME, PAGES
+from lmassume.ui.site import HOME, PAGES
 from lmassume.ui.state import SLOTS, Change, Visit
 
 

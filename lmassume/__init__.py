@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING, Any
 from lmassume.errors import DataWarning, InputError
 
 if TYPE_CHECKING:
+    from lmassume.api.diagnosis import dfbetas, diagnose
     from lmassume.api.fitting import FittedModel, fit, remedy
+    from lmassume.api.report import report
     from lmassume.api.simulation import consequences, simulate
+    from lmassume.api.stakes import sensitivity
     from lmassume.api.tables import augment, check, glance, plot, predict, tidy, vif
     from lmassume.files.readers import read_table
 
 # Loaded on first use, so that the Lab starts without waiting for pandas.
 _MODULES = {
+    "api.diagnosis": ("dfbetas", "diagnose"),
     "api.fitting": ("FittedModel", "fit", "remedy"),
+    "api.report": ("report",),
+    "api.stakes": ("sensitivity",),
     "api.simulation": ("consequences", "simulate"),
     "api.tables": ("augment", "check", "glance", "plot", "predict", "tidy", "vif"),
     "files.readers": ("read_table",),
@@ -26,12 +32,16 @@ __all__ = [
     "augment",
     "check",
     "consequences",
+    "dfbetas",
+    "diagnose",
     "fit",
     "glance",
     "plot",
     "predict",
     "read_table",
     "remedy",
+    "report",
+    "sensitivity",
     "simulate",
     "tidy",
     "vif",

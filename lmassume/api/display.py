@@ -1,5 +1,7 @@
 """Small tables as HTML, for the pages and the report. Every cell is escaped."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -26,7 +28,9 @@ def html_table(table: pd.DataFrame, *, as_named: bool = False) -> str:
     """`as_named` is for a table whose headings are a user's own names."""
     shown = table.astype(object).map(_cell)
     if "p.value" in table and not as_named:
-        shown["p.value"] = ["< 0.0001" if p < 1e-4 else "–" if np.isnan(p) else f"{p:.4f}" for p in table["p.value"]]
+        shown["p.value"] = [
+            "<\N{NO-BREAK SPACE}0.0001" if p < 1e-4 else "–" if np.isnan(p) else f"{p:.4f}" for p in table["p.value"]
+        ]
     if not as_named:
         shown.columns = pd.Index([_HEADINGS.get(name, name[:1].upper() + name[1:]) for name in map(str, table.columns)])
     with pd.option_context("display.max_colwidth", None):
@@ -36,6 +40,20 @@ def html_table(table: pd.DataFrame, *, as_named: bool = False) -> str:
 def most_unusual(rows: pd.DataFrame, count: int) -> pd.DataFrame:
     """Of `augment`'s rows: by Cook's distance, or by residual for a robust fit, which has none."""
     return rows.sort_values([".cooksd", ".std.resid"], ascending=False, key=lambda values: values.abs()).head(count)
+
+
+def model_title(model: FittedModel, left_out: Sequence[object] = ()) -> str:
+    """All that tells it from another model of the same table."""
+    spec, parts = model.fit.model, [str(model.fit.formula)]
+    if not spec.family.has_noise:
+        parts.append(spec.family.label.lower())
+    if spec.weights:
+        parts.append(f"weighted by {spec.weights}")
+    if model.remedy:
+        parts.append(f"{model.remedy.label} by {spec.cluster}" if spec.cluster else model.remedy.label)
+    if left_out:
+        parts.append(f"without rows {', '.join(map(str, left_out))}")
+    return "; ".join(parts)
 
 
 def model_tables(model: FittedModel, level: float = 0.95) -> dict[str, str]:

@@ -13,6 +13,7 @@ from lmassume.formula.matrix import check_magnitude
 from lmassume.formula.terms import find_column, parse
 from lmassume.formula.variables import name_rows
 from lmassume.model import tabular
+from lmassume.model.changes import most_influential
 from lmassume.model.families import find_family
 from lmassume.model.fit import Fit, Model
 from lmassume.model.remedies import MEAN, Remedy, find_remedy
@@ -72,6 +73,9 @@ def build(model: Model, data: pd.DataFrame, remedy: Remedy | None = None) -> Fit
         raise InputError("Every predictor is zero in every row, so there is nothing to fit.")
     if model.uncertainty:
         _ = fit.uncertainty  # A remedy that cannot apply says so now, not at the first table.
+    if model.prepare and not model.cluster:
+        gone = [int(most_influential(replace(model, prepare=None), sample)[0])]
+        notes.append(f"The remedy left out {name_rows(sample.rows, gone)}, which has the largest Cook's distance.")
     return FittedModel(fit, data, sample, positions, (*notes, *_remarks(fit)), remedy)
 
 

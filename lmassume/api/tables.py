@@ -9,6 +9,7 @@ import pandas as pd
 
 from lmassume.api.coefficients import coefficient_table
 from lmassume.api.fitting import FittedModel
+from lmassume.api.foreign import as_model
 from lmassume.diagnosis.checks import CHECKS
 from lmassume.entries import Range
 from lmassume.errors import DataWarning, InputError
@@ -17,7 +18,7 @@ from lmassume.figures.real_data import panels
 from lmassume.formula.terms import find_column
 from lmassume.model import tabular
 from lmassume.model.changes import robust_errors
-from lmassume.stats.residual_tests import generalised_vif
+from lmassume.stats.residual_tests import variance_inflations
 
 _LEVELS = Range(0.01, 0.99999)
 _ROBUST = ("HC0", "HC1", "HC2", "HC3")
@@ -91,9 +92,10 @@ def predict(
     return pd.DataFrame(values, index=new.index, columns=["fit", "lwr", "upr"])
 
 
-def check(model: FittedModel) -> pd.DataFrame:
+def check(model: Any) -> pd.DataFrame:
     """Every formal test. `note` has the R call that gives it, or the reason that it does not apply."""
-    results = {test: test.run(model.fit) for test in CHECKS.values()}
+    fit = as_model(model).fit
+    results = {test: test.run(fit) for test in CHECKS.values()}
     rows = [
         (test.slug, test.assumption, float(found.statistic), float(found.p_value), found.note)
         for test, found in results.items()
@@ -106,15 +108,10 @@ def vif(model: FittedModel) -> pd.DataFrame:
     fit, basis = model.fit, model.fit.solution.basis
     if not fit.regression.intercept:
         raise InputError("Variance inflation factors need a model with an intercept.")
-    terms, kept = np.array(fit.matrix.terms[1:]), basis.kept[1:]
-    slopes = basis.transform[:, 1:][:, kept]
-    covariance, rows = slopes.T @ slopes, []
-    for term in dict.fromkeys(terms.tolist()):
-        own = terms[kept] == term
-        rows.append((term, generalised_vif(covariance, own) if own.any() else np.inf, int(own.sum())))
+    rows = [(term, *found) for term, found in variance_inflations(basis, fit.matrix.terms[1:]).items()]
     return pd.DataFrame(rows, columns=["term", "gvif", "df"])
 
 
-def plot(model: FittedModel) -> Any:
+def plot(model: Any) -> Any:
     """The four panels of R's `plot.lm` as a plotly Figure; for a logistic model, the panels that suit it."""
-    return to_plotly(panels(model.fit), columns=2)
+    return to_plotly(panels(as_model(model).fit), columns=2)

@@ -8,7 +8,7 @@ import numpy as np
 from lmassume.formula.grammar import r_name
 from lmassume.model.fit import Fit
 from lmassume.stats import residual_tests
-from lmassume.stats.arrays import Array
+from lmassume.stats.arrays import Array, standardise
 from lmassume.stats.binning import bin_numbers
 from lmassume.stats.durbin_watson import durbin_watson
 from lmassume.stats.residual_tests import Outcome
@@ -108,8 +108,12 @@ def identical_rows(fit: Fit) -> Array:
     return groups
 
 
-def _bins_in_r(count: int) -> str:
-    return f"cut(fitted(m), quantile(fitted(m), 0:{count}/{count}), include.lowest = TRUE)"
+def _bins_in_r(fit: Fit, count: int) -> str:
+    """As `bin_numbers` cuts them. R's own `cut` fails on tied quantiles, and splits ties by rounding error."""
+    rounded = "round(c(scale(fitted(m))), 9)"
+    if len(np.unique(standardise(fit.fitted).round(9))) <= count:
+        return f"factor({rounded})"
+    return f'factor(pmax(1, ceiling({count} * (rank({rounded}, ties.method = "min") - 1) / {fit.sample.n - 1})))'
 
 
 def _levene(fit: Fit) -> tuple[Outcome, str, str]:
@@ -120,7 +124,7 @@ def _levene(fit: Fit) -> tuple[Outcome, str, str]:
     else:
         groups, in_r, remark = (
             bin_numbers(_varying_fit(fit), 5),
-            _bins_in_r(5),
+            _bins_in_r(fit, 5),
             "Median-centred, across fifths of the fitted values.",
         )
     if np.bincount(groups).min() < 3:
@@ -141,11 +145,13 @@ def _lack_of_fit(fit: Fit) -> tuple[Outcome, str, str]:
     bins = bin_numbers(_varying_fit(fit), count)
     outcome = residual_tests.added_columns(fit.solution, [1.0 * (bins == number) for number in range(bins.max() + 1)])
     remark = f"The binned form, with {count} bins of the fitted values, as too few settings are repeated."
-    return outcome, f"anova(m, update(m, . ~ . + {_bins_in_r(count)}))", remark
+    return outcome, f"anova(m, update(m, . ~ . + {_bins_in_r(fit, count)}))", remark
 
 
 def _outlier(fit: Fit) -> tuple[Outcome, str, str]:
     remark = "The largest studentised residual, with a Bonferroni p-value."
+    if fit.studentised.ndim == 1:
+        remark += f" It is that of row {fit.sample.rows[np.nan_to_num(np.abs(fit.studentised)).argmax()]}."
     return residual_tests.bonferroni_outlier(fit.solution), "car::outlierTest(m)", remark
 
 

@@ -1,57 +1,57 @@
-"""A plain-language reading of a real model. With no known truth, it claims no bias and no coverage."""
+"""The diagnosis of a real model: one finding for each topic, of which at most one is the main one."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from lmassume import wording
-from lmassume.diagnosis import symptoms
-from lmassume.diagnosis.checks import CHECKS
-from lmassume.diagnosis.symptoms import Symptom
-from lmassume.model.fit import Fit
-from lmassume.model.remedies import DEPENDENCE, VARIANCE, Remedy
-from lmassume.stats.arrays import standardise
-from lmassume.stats.estimators import Regression, estimated_weights, lag_one_correlation
-from lmassume.stats.logistic import logistic
-from lmassume.stats.residual_tests import deviance_test, holm
-from lmassume.stats.shape import excess_kurtosis, skewness
+from lmassume.diagnosis.account import COLLINEARITY, DESIGN, MEAN, POINTS, SHAPE, VARIANCE, Explanation
+from lmassume.diagnosis.comparison import Comparison, compare
+from lmassume.diagnosis.descriptions import Alike, describe, response_hint, rows_in_words
+from lmassume.diagnosis.steps import Step, Trials
+from lmassume.diagnosis.subject import SAMPLING, Subject
+from lmassume.model.remedies import Remedy
+from lmassume.stats import influence
+from lmassume.stats.least_squares import orthogonalise
+from lmassume.stats.residual_tests import variance_inflations
+from lmassume.wording import figure, listed
 
-PROBLEM, SLIGHT, QUIET, UNKNOWN = "needs attention", "detectable but small", "no clear sign", "cannot tell"
-BY_SPREAD = "explained by the spread"
-
-SAMPLING = {
-    "unknown": ("Not sure", "Find out how the rows were chosen: no plot can show a biased sample or a confounder."),
-    "random": (
-        "A random sample",
-        "A random sample lets you generalise to its population, but a slope is still an association, not a cause.",
-    ),
-    "experiment": (
-        "A randomised experiment",
-        "Random assignment supports a causal reading of the assigned treatment, for units like these.",
-    ),
-    "convenience": (
-        "Whatever was at hand",
-        "Without random sampling or assignment, the fit describes these rows and may not reach beyond them.",
-    ),
+MAIN, ALSO, EXPLAINED, SMALL, QUIET, UNKNOWN = "main", "also", "explained", "small", "quiet", "unknown"
+# For the reader, from the most pressing to the least.
+STATUSES = {
+    MAIN: "main finding",
+    ALSO: "also present",
+    EXPLAINED: "a side effect",
+    SMALL: "too small to matter",
+    UNKNOWN: "cannot tell",
+    QUIET: "no clear sign",
 }
-
-
-@dataclass(frozen=True)
-class StudyDesign:
-    """What only the owner of the data can say."""
-
-    sampling: str = "unknown"
-    in_order: bool = False
-    group: str | None = None
-
-
-class Alike(NamedTuple):
-    """The Lab's scenario that looks like a finding."""
-
-    scenario: str
-    kind: str
+HANDLED = "allowed for"
+TITLES = {
+    DESIGN: "Dependence between rows",
+    POINTS: "Unusual rows",
+    MEAN: "The form of the mean",
+    VARIANCE: "Unequal variance",
+    SHAPE: "The shape of the errors",
+    COLLINEARITY: "Collinearity",
+}
+HIGH_VIF, FEW_ROWS = 10, 30
+_QUIET = {
+    DESIGN: "The residuals show no clear dependence.",
+    POINTS: "No row stands clearly apart, or sways the fit by itself.",
+    MEAN: "No curve or interaction fits clearly better.",
+    VARIANCE: "The spread is about even along each predictor and the fitted values.",
+    SHAPE: "The errors are not clearly different from normal.",
+}
+_ADVICE = {
+    DESIGN: "Plain standard errors assume independent rows, so they can be far off here.",
+    POINTS: "Check such a row against its source. Being unusual is no reason to drop it: report both fits.",
+    MEAN: "Mend the mean first: until then the fit is too high in some places and too low in others.",
+    VARIANCE: "The coefficients stay unbiased, but their intervals and the prediction intervals can mislead.",
+    SHAPE: "This matters most for prediction intervals. With many rows, it hardly affects the coefficients' intervals.",
+}
 
 
 @dataclass(frozen=True)
@@ -59,197 +59,257 @@ class Finding:
     topic: str
     status: str
     text: str
-    next_step: str = ""
+    # Positions in the whole fit, worst first.
+    rows: tuple[int, ...] = ()
+    terms: tuple[str, ...] = ()
+    advice: str = ""
+    steps: tuple[Step, ...] = ()
     alike: Alike | None = None
+    # Whether the remedy in force allows for it.
+    is_handled: bool = False
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.topic]
+
+    @property
+    def word(self) -> str:
+        return HANDLED if self.is_handled else STATUSES[self.status]
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.status in {MAIN, ALSO} and not self.is_handled
+
+    @property
+    def next(self) -> str:
+        return " ".join(filter(None, [self.advice, *map(str, self.steps)]))
+
+
+def _collinearity(subject: Subject) -> Finding:
+    """Among first-order terms, by predictor: x and its square, or an interaction, overlap by construction."""
+    fit = subject.whole
+    if not (kept := fit.solution.basis.kept).all():
+        names = np.array(fit.matrix.names)[~kept].tolist()
+        text = f"The other terms determine {listed(names)} exactly, so there is no estimate for it."
+        return Finding(
+            COLLINEARITY, ALSO, text, terms=tuple(names), advice="Keep one of the terms that repeat each other."
+        )
+    owner = {node.text: ", ".join(dict.fromkeys(node.names())) for node, *rest in fit.formula.terms if not rest}
+    own = [
+        (owner[term], values)
+        for term, values in zip(fit.matrix.terms[fit.regression.intercept :], fit.regression.columns, strict=True)
+        if term in owner
+    ]
+    if len(set(owner.values())) < 2 or not fit.regression.intercept:
+        return Finding(COLLINEARITY, QUIET, "It takes two or more predictors, in a model with an intercept.")
+    basis = fit.solution.basis
+    if len(own) < len(fit.regression.columns):
+        basis = orthogonalise([values for _, values in own], fit.sample.n, whiten=basis.whiten)
+    found = {name: gvif ** (1 / df) for name, (gvif, df) in variance_inflations(basis, [n for n, _ in own]).items()}
+    worst, *_ = high = sorted(found, key=lambda name: -found[name])
+    text = f"The largest variance inflation factor is {figure(found[worst])}, for {worst}"
+    if found[worst] <= HIGH_VIF:
+        return Finding(COLLINEARITY, QUIET, f"{text}; the customary warning level is {HIGH_VIF}.")
+    high = [name for name in high if found[name] > HIGH_VIF]
+    return Finding(
+        COLLINEARITY,
+        ALSO,
+        f"The other predictors nearly determine {listed(high)}. {text}, whose interval is "
+        f"{figure(found[worst] ** 0.5)} times as wide as it would be otherwise.",
+        terms=tuple(high),
+        advice="No assumption is broken, and predictions are unharmed. The data cannot tell these effects apart.",
+        alike=Alike("two-predictors", "collinear"),
+    )
 
 
 @dataclass(frozen=True)
-class _Topic:
-    name: str
-    symptom: Symptom
-    checks: tuple[str, ...]
-    # Whether the fault is large enough to matter, and the Lab scenario that it resembles.
-    assess: Callable[[Fit], tuple[bool, Alike]]
-    next_step: str
+class Diagnosis:
+    subject: Subject
+    remedy: Remedy | None = None
 
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.subject)
 
-def _assess_points(fit: Fit) -> tuple[bool, Alike]:
-    influential = bool((fit.cooks_distance > 0.5).any())
-    return influential or bool((np.abs(fit.standardised) > 3).mean() > 0.001), Alike(
-        "leverage", "influential" if influential else "outlier"
-    )
+    @cached_property
+    def _trials(self) -> Trials:
+        return Trials(self.comparison.account)
 
+    @cached_property
+    def is_yes_or_no(self) -> bool:
+        """Whether a linear model has been fitted to a response with two values."""
+        return self.subject.fit.family.has_noise and len(np.unique(self.subject.y)) == 2 < len(self.subject.y) - 4
 
-def _assess_mean(fit: Fit) -> tuple[bool, Alike]:
-    means = symptoms.along_fit(fit, fit.residuals)[0]
-    arched = means[len(means) // 2] > (means[0] + means[-1]) / 2
-    explained = CHECKS["reset"].run(fit).statistic * 2 / fit.solution.df
-    large = np.ptp(means) > 0.4 * fit.solution.sigma or explained > 0.03
-    return bool(large), Alike("nonlinear", "saturating" if arched else "quadratic")
+    @property
+    def is_dependent(self) -> bool:
+        """Whether methods that need independent rows are ruled out, by the residuals or by the design."""
+        design, fit = self.subject.design, self.subject.fit
+        has_groups = design.group is not None and design.group not in fit.formula.predictors
+        return has_groups or bool(self.comparison.account.of(DESIGN)) or "rho" in fit.estimate.parameters
 
+    def _is_handled(self, found: Explanation) -> bool:
+        need = found.topic if found.topic != DESIGN else "series" if found.kind == "series" else "groups"
+        return self.remedy is not None and need in self.remedy.covers
 
-def _assess_variance(fit: Fit) -> tuple[bool, Alike]:
-    spreads = np.sqrt(symptoms.along_fit(fit, fit.residuals**2)[0])
-    ends, middle = spreads[[0, -1]], spreads[len(spreads) // 2]
-    kind = "bulge" if middle > 1.2 * ends.max() else "bow-tie" if 1.2 * middle < ends.min() else "fan"
-    return bool(spreads.max() > 1.5 * spreads.min()), Alike("heteroscedastic", kind)
+    def _remedies(self, found: Explanation) -> Iterator[Step]:
+        """Only one remedy is in force at a time, so none is offered that would undo a more important one."""
+        trials, is_grouped = self._trials, self.subject.groups is not None
+        if found.topic == DESIGN and found.kind == "series":
+            yield from trials.new_estimator(found, "gls")
+            yield from trials.new_errors("newey-west")
+        elif found.topic == DESIGN:
+            yield from trials.new_errors("cluster")
+            yield from trials.group_as_predictor(found)
+        elif self.is_dependent:
+            if found.topic == VARIANCE and is_grouped and not self.comparison.account.of(DESIGN):
+                yield from trials.new_errors("cluster")
+        elif found.topic == VARIANCE:
+            yield from trials.new_errors("hc3")
+            yield from trials.new_estimator(found, "wls")
+        elif found.topic == SHAPE and not self.remedy and not self.comparison.account.of(VARIANCE):
+            yield from trials.residual_quantiles()
 
+    def _steps(self, found: Explanation) -> Iterator[Step]:
+        if found.topic in {MEAN, VARIANCE, SHAPE}:
+            yield from self._trials.new_formula(found)
+        if not self._is_handled(found):
+            yield from (step for step in self._remedies(found) if not self.remedy or step.remedy != self.remedy.slug)
 
-def _assess_shape(fit: Fit) -> tuple[bool, Alike]:
-    skew, kurtosis = float(skewness(fit.residuals)), float(excess_kurtosis(fit.residuals))
-    lopsided = symptoms.outline(fit.residuals, skew, kurtosis) in {"upper", "lower"}
-    kind = "skewed" if lopsided else "heavy" if kurtosis > 0 else "light"
-    return bool(abs(skew) > 0.5 or abs(kurtosis) > 0.8), Alike("non-normal", kind)
-
-
-_ORDER = _Topic(
-    "Study design",
-    symptoms.DEPENDENCE,
-    ("durbin-watson",),
-    lambda fit: (bool(lag_one_correlation(fit.residuals) > 0.15), Alike("correlated", "ar1")),
-    "Model the dependence, with GLS or Newey-West errors. A missed curve can also make neighbours alike.",
-)
-_POINTS = _Topic(
-    "Unusual points",
-    symptoms.INFLUENCE,
-    ("outlier",),
-    _assess_points,
-    "Find out why the row is unusual. Compare the fit with and without it, and report both if they differ.",
-)
-_TOPICS = (
-    _POINTS,
-    _Topic(
-        "The mean",
-        symptoms.CURVE,
-        ("reset", "lack-of-fit"),
-        _assess_mean,
-        "Try a transformation, a curved term or a missing predictor, then read the plots again.",
-    ),
-    _Topic(
-        "The variance",
-        symptoms.SPREAD,
-        ("white", "breusch-pagan", "levene"),
-        _assess_variance,
-        "Use HC3 standard errors for the coefficients. Predictions need weights, or a log or root of y. Plot the "
-        "residuals against each predictor too.",
-    ),
-    _Topic(
-        "The shape",
-        symptoms.SHAPE,
-        ("shapiro-wilk",),
-        _assess_shape,
-        "This matters most for prediction intervals: build them from residual quantiles. With many rows, intervals "
-        "for coefficients are little affected.",
-    ),
-)
-
-
-def _finding(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> Finding:
-    (large, alike), text = topic.assess(fit), wording.sentence(topic.symptom.measure(fit)[0])
-    tested = {slug: adjusted[slug] for slug in topic.checks if not np.isnan(adjusted[slug])}
-    if tested:
-        slug = min(tested, key=tested.__getitem__)
-        text += f" {CHECKS[slug].name} test, adjusted: {wording.p_value(tested[slug])}."
-        detected = tested[slug] < 0.05
-    elif fit.sample.n > 1000:  # Too many rows for the test, and enough to trust the size.
-        detected = large
-    else:
-        return Finding(topic.name, UNKNOWN, f"{text} {CHECKS[topic.checks[0]].run(fit).note}")
-    if topic is _POINTS:
-        if (fit.hat == 1).any() or (fit.cooks_distance > 0.5).any():
-            detected = large = True
-        if (fit.hat == 1).any():
-            text += " A row of leverage one decides part of the fit on its own, and nothing can check it."
-        elif detected and alike.kind == "outlier" and not fit.is_robust:
-            outlier = wording.sentence(symptoms.OUTLIER.measure(fit)[0])
-            text = f"{outlier} {text.partition('. ')[2]} No row passes a Cook's distance of 0.5."
-    if not detected:
-        return Finding(
-            topic.name, QUIET, f"{text} Chance can do this much, which does not prove that the assumption holds."
-        )
-    if not large:
-        return Finding(
-            topic.name, SLIGHT, f"{text} With many rows a test finds even faults too small to matter.", "", alike
-        )
-    return Finding(topic.name, PROBLEM, text, topic.next_step, alike)
-
-
-def _design(fit: Fit, design: StudyDesign, adjusted: dict[str, float]) -> Finding:
-    sampling = SAMPLING[design.sampling][1]
-    if design.group and design.group not in fit.formula.predictors:
-        text = (
-            f"{sampling} Rows that share a value of {design.group} may share part of their error, and this model "
-            "treats them as independent."
-        )
-        step = "With a few groups, add the group as a predictor. With many, use cluster-robust errors or cluster means."
-        return Finding("Study design", PROBLEM, text, step, Alike("correlated", "classes"))
-    if design.in_order and not np.isnan(adjusted["durbin-watson"]):
-        found = _finding(_ORDER, fit, adjusted)
-        return replace(found, text=f"{sampling} {found.text}")
-    text = (
-        f"{sampling} Independence also rests on how the data were collected: say whether rows are in time order, or "
-        "come in groups."
-    )
-    return Finding("Study design", UNKNOWN, text, "", Alike("hidden", "confounder"))
-
-
-def _logistic_findings(fit: Fit) -> list[Finding]:
-    position, distance = int(np.nan_to_num(fit.cooks_distance).argmax()), float(np.nan_to_num(fit.cooks_distance).max())
-    text = f"Row {fit.sample.rows[position]} has the largest Cook's distance, {distance:.2f}."
-    points = Finding(_POINTS.name, PROBLEM if distance > 0.5 else QUIET, text, _POINTS.next_step * (distance > 0.5))
-    regression: Regression = fit.regression
-    wider = logistic(replace(regression, columns=[*regression.columns, standardise(fit.fitted) ** 2]))
-    gain = fit.estimate.parameters["deviance"] - wider.parameters["deviance"]
-    p = float(deviance_test(gain, fit.solution.df - wider.solution.df)[1])
-    text = f"Adding a bend to the fitted log odds lowers the deviance by {max(gain, 0):.1f} ({wording.p_value(p)})."
-    if np.isnan(p):
-        logit = Finding("The logit", UNKNOWN, "There are too few different fitted values to look for a bend.")
-    elif p < 0.05:
-        logit = Finding("The logit", PROBLEM, text, "Add a curved term, and read the binned residuals again.")
-    else:
-        logit = Finding("The logit", QUIET, f"{text} That does not prove that the logit is straight.")
-    return [points, logit]
-
-
-def _spread_explains(topic: _Topic, fit: Fit, adjusted: dict[str, float]) -> bool:
-    """Unequal variance sets off the tests for outliers and curves. Weights that allow for it then quieten them."""
-    # Levene's test is the one that a single wild row cannot set off.
-    if topic.symptom not in (symptoms.INFLUENCE, symptoms.CURVE) or not adjusted["levene"] < 0.05 or fit.is_weighted:
-        return False
-    if (fit.cooks_distance > 0.5).any() or (fit.hat == 1).any():
-        return False
-    weighted = replace(fit, estimate=estimated_weights(fit.regression))
-    return all(CHECKS[slug].run(weighted).p_value > 0.01 for slug in topic.checks)
-
-
-def read_model(fit: Fit, design: StudyDesign, remedy: Remedy | None = None) -> list[Finding]:
-    """In the order to deal with them. The p-values are adjusted over the whole family by Holm's method."""
-    family = [slug for slug in CHECKS if design.in_order or slug != "durbin-watson"]
-    raw = np.array([CHECKS[slug].run(fit).p_value for slug in family])
-    adjusted = dict.fromkeys(CHECKS, np.nan) | dict(zip(family, holm(raw), strict=True))
-    findings = [_design(fit, design, adjusted)]
-    if not fit.family.has_noise:
-        return findings + _logistic_findings(fit)
-    if fit.solution.exact or fit.solution.df < 2:
-        return [*findings, Finding("The residuals", UNKNOWN, CHECKS["reset"].run(fit).note)]
-    troubled = False
-    for topic in _TOPICS:
-        found = _finding(topic, fit, adjusted)
-        if found.status == PROBLEM and _spread_explains(topic, fit, adjusted):
-            text = f"{found.text} This goes away once the unequal variance, below, is allowed for."
-            found = Finding(topic.name, BY_SPREAD, text)
-        if troubled and found.status == PROBLEM:
-            found = replace(
-                found, text=f"{found.text} A problem listed above can cause this too, so deal with that first."
+    def _named(self, topic: str) -> Finding:
+        comparison, subject = self.comparison, self.subject
+        found = comparison.account.of(topic)
+        described = [describe(each, subject) for each in found]
+        texts, is_main = [each.text for each in described], found[0] is comparison.main
+        if topic in {MEAN, VARIANCE} and (further := [way.name for each in found[1:] for way in each.along]):
+            texts[1:] = [f"There is more of it along {listed(dict.fromkeys(further))}."]
+        if is_main and (side_effects := comparison.explained):
+            texts.append(
+                f"That also accounts for the signs under {listed(f'“{TITLES[each]}”' for each in side_effects)}."
             )
-        harmless_outlier = found.alike is not None and found.alike.kind == "outlier"
-        troubled = troubled or (found.status == PROBLEM and not harmless_outlier)
-        findings.append(found)
-    if remedy and fit.model.uncertainty:
-        handled = {DEPENDENCE: "Study design", VARIANCE: "The variance"}.get(remedy.target)
-        note = f"The remedy ({remedy.label}) changes the intervals and tests only, so the residuals stay as they were."
-        findings = [
-            replace(found, next_step=note) if found.topic == handled and found.next_step else found
-            for found in findings
-        ]
-    return findings
+        if is_main and (rival := comparison.runner_up):
+            texts.append(f"It is a close call: “{TITLES[rival.topic]}” fits these residuals nearly as well.")
+        advice, is_handled = _ADVICE[topic], all(map(self._is_handled, found))
+        if self.remedy and is_handled:
+            advice = f"The remedy in force ({self.remedy.label}) allows for this. {self.remedy.limit}"
+        first = next((each for each in found if not self._is_handled(each)), found[0])
+        return Finding(
+            topic,
+            MAIN if is_main else ALSO,
+            " ".join(filter(None, texts)),
+            tuple(subject.positions[[row for each in found for row in each.rows]].tolist()),
+            tuple(dict.fromkeys(name for each in found for name in each.terms)),
+            advice,
+            () if is_handled else tuple(islice(self._steps(first), 2)),
+            described[0].alike,
+            is_handled,
+        )
+
+    def _unnamed(self, topic: str) -> Finding:
+        comparison, subject = self.comparison, self.subject
+        first, last = comparison.at_first.get(topic), comparison.at_last.get(topic)
+        if first and topic in comparison.explained:
+            causes = listed(f"“{TITLES[each]}”" for each in dict.fromkeys(e.topic for e in comparison.account.allowed))
+            found, status, ending = first, EXPLAINED, f"This goes away on allowing for {causes}."
+        elif last and last.is_detected:
+            found, status, ending = (
+                last,
+                SMALL,
+                "With this many rows, even a fault too small to matter can be detected.",
+            )
+        elif not subject.fit.family.has_noise and topic in {VARIANCE, SHAPE}:
+            return Finding(topic, QUIET, "A logistic model assumes neither one variance nor normal errors.")
+        elif first or topic == POINTS or (topic == MEAN and subject.fit.solution.df > FEW_ROWS / 3):
+            doubt = f" With {subject.total} rows, only a large fault would show." if subject.total < FEW_ROWS else ""
+            return Finding(topic, QUIET, _QUIET[topic] + doubt)
+        else:
+            return Finding(topic, UNKNOWN, "There are too few rows, or too few different predictor values, to look.")
+        text, alike = describe(found, subject)
+        rows = tuple(subject.positions[list(found.rows)].tolist())
+        return Finding(topic, status, f"{text} {ending}", rows, found.terms, alike=alike)
+
+    def _with_design(self, found: Finding) -> Finding:
+        design, text = self.subject.design, found.text
+        if not (design.group or design.in_order):
+            text = (
+                "Independence rests on how the data were collected: say if rows are in time order, or come in groups."
+            )
+            found = replace(found, alike=Alike("hidden", "confounder"))
+        elif design.is_guessed:
+            text += (
+                f" You have not said that {design.group} marks groups. If it does, these are repeated measures; if "
+                "not, it may be a missing predictor."
+            )
+        elif found.status == QUIET and design.group and self.is_dependent:
+            text += " As the rows come in groups, standard errors that allow for that are still the safe choice."
+        return replace(found, text=text if found.needs_attention else f"{text} {SAMPLING[design.sampling][1]}")
+
+    def _with_influence(self, found: Finding) -> Finding:
+        """A row can sway the fit without lying far from it."""
+        subject, whole, account = self.subject, self.subject.whole, self.comparison.account
+        alone = np.flatnonzero(whole.hat == 1).tolist()
+        pulling = influence.pulling_together(whole.solution, whole.cooks_distance) if whole.solution.df > 2 else []
+        rows, texts, status = tuple(dict.fromkeys([*found.rows, *alone, *pulling])), [], found.status
+        if pulling:
+            distance = figure(float(whole.cooks_distance[pulling[0]]))
+            texts.append(f"The fit leans heavily on {rows_in_words(subject, pulling)} (Cook's distance {distance}).")
+            remaining = np.nan_to_num(influence.cooks_distance(account.solution))[np.isin(subject.positions, pulling)]
+            if status not in {MAIN, ALSO, EXPLAINED}:
+                persists = not account.allowed or (
+                    not account.of(MEAN) and not account.is_exhausted and (remaining > 1).any()
+                )
+                status = ALSO if persists else EXPLAINED
+        if alone:
+            named = rows_in_words(subject, alone)
+            texts.append(f"Part of the fit rests on {named} alone (leverage one), and nothing can check it.")
+            status = MAIN if status == MAIN or not self.comparison.main else ALSO
+        found = replace(
+            found,
+            status=status,
+            rows=rows,
+            text=" ".join(texts if found.status == QUIET and texts else [found.text, *texts]),
+        )
+        if not found.needs_attention:
+            return found
+        alike = found.alike or Alike("leverage", "influential")
+        return replace(found, advice=_ADVICE[POINTS], steps=tuple(self._trials.without(list(rows))), alike=alike)
+
+    def _for_yes_or_no(self, found: Finding) -> Finding:
+        if found.topic == SHAPE:
+            name = self.subject.fit.formula.response.text
+            text = f"{name} has only two values, so its errors can be neither normal nor equally spread."
+            advice = "A yes/no response needs another kind of model."
+            return Finding(SHAPE, MAIN, text, advice=advice, steps=tuple(self._trials.logistic()))
+        if found.topic == DESIGN:
+            return replace(found, status=ALSO) if found.status == MAIN else found
+        return Finding(found.topic, UNKNOWN, "This cannot be judged until the model suits a yes/no response.")
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The most pressing first."""
+        if flaw := self.subject.whole.flaw:
+            return [Finding(topic, UNKNOWN, flaw.note) for topic in TITLES]
+        found = {
+            topic: (self._named if self.comparison.account.of(topic) else self._unnamed)(topic) for topic in _QUIET
+        }
+        found |= {DESIGN: self._with_design(found[DESIGN]), POINTS: self._with_influence(found[POINTS])}
+        if hint := response_hint(self.subject):
+            named = [topic for topic in (VARIANCE, SHAPE, MEAN) if self.comparison.account.of(topic)]
+            if named or self.subject.y.min() == 0:
+                own = found[next(iter(named), VARIANCE)]
+                found[own.topic] = replace(own, text=f"{own.text} {hint}")
+        every = [self._for_yes_or_no(each) if self.is_yes_or_no else each for each in found.values()]
+        return sorted(
+            [*every, _collinearity(self.subject)],
+            key=lambda each: (not each.needs_attention, list(STATUSES).index(each.status)),
+        )
+
+    @property
+    def flagged(self) -> list[int]:
+        """Positions in the whole fit."""
+        return list(next(each for each in self.findings if each.topic == POINTS).rows)
+
+    @property
+    def note(self) -> str:
+        if (examined := len(self.subject.positions)) < self.subject.total:
+            return f"The diagnosis examined {examined:,} of the {self.subject.total:,} rows, any wild ones included."
+        return ""

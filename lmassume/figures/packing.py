@@ -15,6 +15,9 @@ class _Buffer:
         self.parts: list[Array] = []
         self.places: dict[int, list[float]] = {}
         self.size = 0
+        # Rows whose labels are not numbers are sent as positions in this.
+        self.row_names: dict[str, int] = {}
+        self.numbered: dict[int, Array] = {}
 
     def place(self, values: Array) -> list[float]:
         """Start, frames, length and an offset to add back. An array that several marks share is sent once."""
@@ -29,7 +32,12 @@ class _Buffer:
 
     def describe(self, mark: Mark) -> dict[str, Any]:
         style = {name: value for name, value in vars(mark).items() if not isinstance(value, np.ndarray) and value}
-        return style | {"arrays": {name: self.place(values) for name, values in mark.arrays().items()}}
+        arrays = mark.arrays()
+        if mark.rows is not None and mark.rows.dtype.kind not in "iuf":
+            arrays["rows"] = self.numbered.setdefault(
+                id(mark.rows), np.array([self.row_names.setdefault(str(row), len(self.row_names)) for row in mark.rows])
+            )
+        return style | {"arrays": {name: self.place(values) for name, values in arrays.items()}}
 
     def numbers(self) -> bytes:
         with np.errstate(over="ignore"):
@@ -39,6 +47,7 @@ class _Buffer:
 def pack(plots: Sequence[Plot], **extra: Any) -> bytes:
     buffer = _Buffer()
     described = [vars(plot) | {"marks": [buffer.describe(mark) for mark in plot.marks]} for plot in plots]
+    extra |= {"rowNames": list(buffer.row_names)} if buffer.row_names else {}
     header = json.dumps({"plots": described, **extra}, separators=(",", ":"), allow_nan=False, default=vars).encode()
     header += b" " * (-len(header) % 4)
     return len(header).to_bytes(4, "little") + header + buffer.numbers()

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from lmassume.diagnosis.findings import StudyDesign
+from lmassume.diagnosis.subject import StudyDesign
 from lmassume.errors import InputError
 from lmassume.figures import extra_panels, logistic
 from lmassume.figures.envelope import with_envelopes
@@ -17,7 +17,6 @@ from lmassume.figures.plot import Axis, Plot, across, guide
 from lmassume.figures.scatter import fitted_line
 from lmassume.figures.thinning import thinned
 from lmassume.formula.evaluation import MAX_LEVELS
-from lmassume.model import tabular
 from lmassume.model.families import LINEAR, LOGISTIC
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array
@@ -98,20 +97,10 @@ def main_plots(fit: Fit, extra: str, *, envelope: bool = False) -> tuple[list[Pl
     return thinned([overview(fit), *found], fit.sample.n)
 
 
-def _with_groups(fit: Fit, data: pd.DataFrame, name: str) -> Fit:
-    labels = tabular.select(data, [name]).astype("str").fillna("(missing)")
-    variables = {**fit.sample.variables, **tabular.to_sample(labels).variables}
-    return replace(fit, sample=replace(fit.sample, variables=variables))
-
-
-def further_plots(fit: Fit, data: pd.DataFrame, design: StudyDesign) -> list[Plot]:
-    """Residuals against each predictor, the groups and the order. `data` holds the fit's rows."""
-    if fit.flaw:
-        return []
-    names = fit.formula.predictors[:MOST_PREDICTOR_PLOTS]
-    if design.group and design.group not in fit.formula.predictors and not fit.model.prepare:
-        fit, names = _with_groups(fit, data, design.group), [*names, design.group]
-    return thinned(_PLOTS[fit.family].along(fit, names), fit.sample.n)[0]
+def further_plots(fit: Fit, design: StudyDesign) -> list[Plot]:
+    """Residuals against each predictor, the groups and the order."""
+    names = dict.fromkeys([*fit.formula.predictors[:MOST_PREDICTOR_PLOTS], *filter(None, [design.group])])
+    return [] if fit.flaw else _PLOTS[fit.family].along(fit, list(names))
 
 
 def correlations(fit: Fit) -> pd.DataFrame:

@@ -74,7 +74,9 @@ def r_number(value: float) -> str:
 
 
 def r_name(name: str) -> str:
-    if re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and name not in _RESERVED:
+    # Python counts signs such as ₂ and ² as word characters, and R does not.
+    is_plain = all(letter.isalpha() or letter.isascii() for letter in name)
+    if is_plain and re.fullmatch(r"([^\W\d_]|\.(?!\d))[\w.]*", name) and name not in _RESERVED:
         return name
     return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
 

@@ -1,11 +1,12 @@
 """The columns that a formula reads: numbers and factors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lmassume.stats.arrays import Array
+from lmassume.wording import listed
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,9 @@ class Factor:
 Variables = Mapping[str, Array | Factor]
 
 
-def name_rows(rows: Array, chosen: Array) -> str:
+def name_rows(rows: Array, chosen: Array | Sequence[int]) -> str:
     """Such as "rows 3, 8 and 21", for a message."""
     labels = [str(label) for label in rows[chosen][:5]]
-    if (more := int(chosen.sum()) - len(labels)) > 0:
+    if (more := len(rows[chosen]) - len(labels)) > 0:
         labels.append(f"{more:,} more")
-    return f"row {labels[0]}" if len(labels) == 1 else f"rows {', '.join(labels[:-1])} and {labels[-1]}"
+    return f"{'row' if len(labels) == 1 else 'rows'} {listed(labels)}"

@@ -166,7 +166,11 @@ def cluster_means(model: Model, sample: Sample) -> Sample:
     return sample.take(first).with_values(**means)
 
 
+def most_influential(model: Model, sample: Sample) -> Array:
+    return np.asarray(np.nan_to_num(model.fit(sample).cooks_distance).argmax(-1, keepdims=True))
+
+
 def without_most_influential(model: Model, sample: Sample) -> Sample:
-    worst = np.nan_to_num(model.fit(sample).cooks_distance).argmax(-1, keepdims=True)
+    worst = most_influential(model, sample)
     positions = np.arange(sample.n - 1)
     return sample.take(positions + (positions >= worst))

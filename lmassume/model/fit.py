@@ -104,6 +104,10 @@ class Model:
     def changes_only_intervals(self) -> bool:
         return self.uncertainty is not None or self.quantile_prediction
 
+    def without_remedy(self) -> "Model":
+        """A remedy that changed the mean is simply part of the model, and stays."""
+        return Model(self.formula, self.family, self.weights, power=self.power)
+
     def response(self, sample: Sample) -> Response:
         weights = None if self.weights is None else sample[self.weights]
         return self.family.response(self.formula.response, sample, weights)
@@ -207,6 +211,12 @@ class Fit(Problem):
     @cached_property
     def cooks_distance(self) -> Array:
         return influence.cooks_distance(self.solution, self.standardised * (np.nan if self.is_robust else 1))
+
+    @cached_property
+    def dfbetas(self) -> Array:
+        """For a single fit. As in R, a logistic one uses its deviance residuals."""
+        own = replace(self.solution, residuals=self.family.summary_residuals(self)[1])
+        return influence.dfbetas(own)
 
     def rows_for(self, new: Variables) -> Array:
         count = max((values.shape[-1] for values in new.values() if isinstance(values, np.ndarray)), default=1)

@@ -38,6 +38,14 @@ class Remedy:
     cost: float = 1
     # Whether that cost grows in step with the number of rows.
     pairwise: bool = False
+    # What it allows for, although the residuals still show it.
+    covers: tuple[str, ...] = ()
+
+    @property
+    def in_a_sentence(self) -> str:
+        """Its label, with a capital only where that belongs to a name."""
+        is_named = any(letter.isupper() for letter in self.label.split()[0][1:])
+        return self.label if is_named else self.label[0].lower() + self.label[1:]
 
     def apply(self, model: Model, sample: Sample, column: str | None = None) -> Model:
         """The one way in, for simulated and real data. `column` is the one that it asks for."""
@@ -150,6 +158,7 @@ REMEDIES = {
             _ERRORS_ONLY,
             'result <- lmtest::coeftest(m, sandwich::vcovHC(m, type = "HC3"))',
             any_family=True,
+            covers=("variance",),
             cost=2,
         ),
         Remedy(
@@ -172,6 +181,7 @@ REMEDIES = {
             "Refits on rows drawn again with replacement, and reads the interval off those slopes.",
             "It is a large-sample method that treats rows as independent. Predictions hardly change.",
             _RESAMPLED,
+            covers=("variance",),
             cost=150,
         ),
         Remedy(
@@ -182,6 +192,7 @@ REMEDIES = {
             "Refits with each residual's sign flipped at random, so each keeps its own x.",
             "It is a large-sample method that treats rows as independent. Predictions hardly change.",
             _RESAMPLED,
+            covers=("variance",),
             cost=20,
         ),
         Remedy(
@@ -202,6 +213,7 @@ REMEDIES = {
             "Shuffles the residuals, and divides each shuffled slope by its own HC3 standard error.",
             _ERRORS_ONLY,
             _RESAMPLED,
+            covers=("variance",),
             cost=100,
         ),
         Remedy(
@@ -211,6 +223,7 @@ REMEDIES = {
             with_fields(quantile_prediction=True),
             "Builds the prediction interval from the residuals' own quantiles, not from a normal curve.",
             "It needs many rows, and the same error distribution at every x.",
+            covers=("shape",),
             cost=2,
         ),
         Remedy(
@@ -224,6 +237,7 @@ REMEDIES = {
             'slopes <- outer(y, y, "-") / outer(x, x, "-")\nslope <- median(slopes[is.finite(slopes)])\n'
             "result <- c(median(y - slope * x), slope)",
             predicts_rows=False,
+            covers=("shape", "points"),
             cost=1,
             pairwise=True,
         ),
@@ -249,6 +263,7 @@ REMEDIES = {
             "It is a partial remedy: it counts only a few lags, and underestimates those.",
             "lag <- floor(4 * (nobs(m) / 100)^(2 / 9))\n"
             "result <- lmtest::coeftest(m, sandwich::NeweyWest(m, lag = lag, prewhite = FALSE))",
+            covers=("series", "variance"),
             cost=2,
         ),
         Remedy(
@@ -261,6 +276,7 @@ REMEDIES = {
             "result <- lmtest::coeftest(m, sandwich::vcovCL(m, cluster = group), df = length(unique(group)) - 1)",
             any_family=True,
             asks_for=GROUPS,
+            covers=("groups", "variance"),
             cost=2,
         ),
         Remedy(
@@ -296,6 +312,7 @@ REMEDIES = {
             "X <- model.matrix(m)[, !is.na(coef(m)), drop = FALSE]\ny <- model.response(model.frame(m))\n"
             "start <- MASS::rlm(X, y, maxit = 50)\n"
             "result <- coef(summary(MASS::rlm(X, y, psi = MASS::psi.bisquare, init = coef(start), maxit = 50)))",
+            covers=("shape", "points"),
             cost=20,
         ),
         Remedy(

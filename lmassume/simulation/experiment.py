@@ -17,6 +17,8 @@ class Experiment:
     n: int
     level: float = 0.95
     remedy: Remedy | None = None
+    # The model before any remedy, unless it is simply y on all the predictors.
+    plain: Model | None = None
 
     @property
     def column(self) -> str | None:
@@ -27,7 +29,7 @@ class Experiment:
         return self.population.draw(replace(draws, randomised=True) if self.remedy and self.remedy.redesign else draws)
 
     def model(self, sample: Sample) -> Model:
-        plain = Model(additive("y", *self.population.predictors.names), self.population.family)
+        plain = self.plain or Model(additive("y", *self.population.predictors.names), self.population.family)
         if self.remedy is None:
             return plain
         if self.remedy.redesign and not self.population.fault.is_serial:

@@ -10,7 +10,7 @@ from lmassume.model.remedies import REMEDIES
 from lmassume.simulation import monte_carlo
 from lmassume.simulation.measures import Measure, Study
 from lmassume.simulation.setup import Setup
-from lmassume.simulation.verdicts import Verdict, judge
+from lmassume.simulation.verdicts import Names, Verdict, judge
 from lmassume.stats.arrays import Array
 
 # The long run has a seed of its own, so that a verdict does not change with the sample on show.
@@ -47,11 +47,14 @@ class Summary:
     lowest_signs: tuple[float, float]
 
 
+def summarised(found: Study, names: Names, measures: dict[str, Measure]) -> Summary:
+    x, y = np.sign(found.scores["lowest"].min(0)).tolist()
+    return Summary(judge(found, names), measures, found.replicates, (x, y))
+
+
 @lru_cache(maxsize=4096)
 def _summary(setup: Setup) -> Summary:
-    found = _study(setup)
-    x, y = np.sign(found.scores["lowest"].min(0)).tolist()
-    return Summary(judge(found, setup.example), found.measures, found.replicates, (x, y))
+    return summarised(found := _study(setup), setup.example, found.measures)
 
 
 def summary(setup: Setup) -> Summary:

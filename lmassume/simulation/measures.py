@@ -58,7 +58,7 @@ class Study:
     @property
     def places(self) -> Array:
         population = self.experiment.population
-        return population.grid[population.predictors.names[0]]
+        return population.grid[population.predictors.along or population.predictors.names[0]]
 
     @cached_property
     def measures(self) -> dict[str, Measure]:

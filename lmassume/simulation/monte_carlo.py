@@ -12,7 +12,7 @@ from lmassume.model.response import Power
 from lmassume.simulation.draws import Draws, in_chunks
 from lmassume.simulation.experiment import Experiment
 from lmassume.simulation.measures import Study
-from lmassume.simulation.population import PLACES, Data, Population
+from lmassume.simulation.population import PLACES, Population
 from lmassume.stats.arrays import CHUNK, Array
 from lmassume.stats.resampling import Plan
 
@@ -40,15 +40,13 @@ def fits(experiment: Experiment, replicates: int, seed: int) -> Iterator[tuple[F
         yield replace(experiment.model(sample), plan=Plan(RESAMPLES, number)).fit(sample), new
 
 
-def _fitted_part(data: Data, fit: Fit) -> Data:
-    return {name: data[name] for name in fit.model.formula.predictors}
-
-
 def slope_row(fit: Fit, population: Population) -> Array:
     """The design row whose fitted value is the change in y for one more unit of x, with the rest held still."""
     name, span = population.predictors.names[0], np.array(population.predictors.span, dtype=float)
     ends = {other: values[[0, 0]] for other, values in population.grid.items()} | {name: span}
-    return np.asarray(np.diff(fit.rows_for(_fitted_part(ends, fit)), axis=-2) / np.ptp(span))
+    return np.asarray(
+        np.diff(fit.rows_for({name: ends[name] for name in fit.model.formula.predictors}), axis=-2) / np.ptp(span)
+    )
 
 
 def _catches(interval: Interval, value: Array | float) -> Array:
@@ -72,7 +70,7 @@ def _typical_responses(population: Population) -> Callable[[Fit], Array]:
 
     @cache
     def responses(names: tuple[str, ...]) -> Array:
-        y = population.responses_at({name: population.grid[name] for name in names})
+        y = population.responses_at(population.predictors.known(population.grid, names))
         # A tail below zero that no sample reached would have no power.
         return np.where(y > 0, y, np.where(y == 0, 1e-300, np.nan))
 
@@ -108,8 +106,11 @@ def run(experiment: Experiment, replicates: int, seed: int) -> Study:
     typical, chunks = _typical_responses(population), []
     for fit, new_draws in fits(experiment, replicates, seed):
         new = population.newcomers.draw(new_draws)
-        at, grid = {name: new[name] for name in fit.model.formula.predictors}, _fitted_part(population.grid, fit)
-        mean, prediction = fit.bands(fit.rows_for(at), level)
+        places = {name: new[name] for name in new.variables}
+        at, grid = (
+            population.predictors.known(each, fit.model.formula.predictors) for each in (places, population.grid)
+        )
+        mean, prediction = fit.bands(fit.rows_for(at), level, new[fit.model.weights] if fit.model.weights else 1.0)
         if fit.power:
             on_grid, truth = fit.bands(fit.rows_for(grid), level)[0], typical(fit)
             scores = _score_mean(on_grid.centre, truth, on_grid, truth)

@@ -1,6 +1,6 @@
 """A population is predictors, a mean, a family and a fault. Every simulated sample is drawn from one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -24,6 +24,13 @@ class Predictors:
     draw: Callable[[Draws], Data]
     span: tuple[float, float]
     names: tuple[str, ...] = ("x",)
+    # What else the mean and the errors need to know of a place, and which value rises with `u`, if not the first.
+    carried: tuple[str, ...] = ()
+    along: str = ""
+
+    def known(self, data: Data, names: Sequence[str]) -> Data:
+        """A place as a model with these predictors knows it."""
+        return {name: data[name] for name in (*names, *self.carried)}
 
 
 class Fault:
@@ -39,6 +46,9 @@ class Fault:
     def columns_for(self) -> dict[str, str]:
         """The column to give a remedy, by what the remedy asks for."""
         return {}
+
+    def for_newcomers(self) -> "Fault":
+        return self if self.persists else Fault()
 
     def collected(self, draws: Draws) -> Draws:
         return draws
@@ -92,7 +102,8 @@ class Population:
     @cached_property
     def newcomers(self) -> "Population":
         """The observations that a prediction interval is meant to catch."""
-        return self if self.fault.persists else replace(self, fault=Fault())
+        fault = self.fault.for_newcomers()
+        return self if fault is self.fault else replace(self, fault=fault)
 
     @cached_property
     def grid(self) -> Data:
@@ -111,7 +122,7 @@ class Population:
     @cached_property
     def scatter(self) -> float:
         """The SD of new observations about their mean, over all x. A fault can make it differ from the noise."""
-        at = {name: self.grid[name][2::5] for name in self.predictors.names}
+        at = {name: values[2::5] for name, values in self.predictors.known(self.grid, self.predictors.names).items()}
         return float(np.sqrt(self.responses_at(at).var(-1).mean()))
 
     def true_mean(self, at: Data) -> Array:

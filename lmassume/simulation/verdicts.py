@@ -1,10 +1,10 @@
 """The one rule that turns simulated figures into words, for the Lab, Consequences and Practice."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from lmassume.simulation.measures import REGIONS, Measure, Study
 from lmassume.simulation.population import PLACES
-from lmassume.simulation.settings import Setting
 from lmassume.wording import figure, level_percent, percent, split_unit, to_error
 
 HOLDS, WIDE, STRAINED, BREAKS, UNSCORED = "holds", "needlessly wide", "strained", "breaks", "not scored"
@@ -12,6 +12,19 @@ HOLDS, WIDE, STRAINED, BREAKS, UNSCORED = "holds", "needlessly wide", "strained"
 WORDS = (UNSCORED, HOLDS, WIDE, STRAINED, BREAKS)
 GOALS = ("The estimate", "The confidence interval and test", "The prediction interval")
 _RIGHT_HEIGHT = "The line's height is right on average."
+
+
+class Names(Protocol):
+    """What an example, or a student's own model, calls things."""
+
+    @property
+    def yname(self) -> str: ...
+
+    def in_slope_units(self, text: str, /) -> str: ...
+
+    def in_y_units(self, text: str, /) -> str: ...
+
+    def place_in_words(self, x: float, /) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,7 @@ def judge_coverage(coverage: Measure, level: float, trials: int) -> str:
     return judge_misses(Measure(1 - coverage.value, coverage.error), 1 - level, trials)
 
 
-def _slope(study: Study, setting: Setting) -> tuple[str, str]:
+def _slope(study: Study, setting: Names) -> tuple[str, str]:
     bias = study.measures["slope.bias"]
     word = judge_bias(bias, study.measures["slope.sd"].value)
     if word == HOLDS:
@@ -64,7 +77,7 @@ def _slope(study: Study, setting: Setting) -> tuple[str, str]:
     return word, f"The slope is too {side} by {setting.in_slope_units(size)}: it averages {average}, not {truth}."
 
 
-def _height(study: Study, setting: Setting) -> tuple[str, str]:
+def _height(study: Study, setting: Names) -> tuple[str, str]:
     bias, spread = study.measures["mean.bias.worst"], study.measures["mean.sd.worst"].value
     word = judge_bias(bias, float(study.yardsticks[study.worst_place]))
     if judge_bias(bias, spread) == HOLDS:
@@ -75,7 +88,7 @@ def _height(study: Study, setting: Setting) -> tuple[str, str]:
     return word, f"The line runs {off} at {setting.place_in_words(study.places[study.worst_place])}."
 
 
-def _estimate(study: Study, setting: Setting) -> tuple[str, str]:
+def _estimate(study: Study, setting: Names) -> tuple[str, str]:
     rules = {"slope.bias": _slope, "mean.bias.worst": _height}
     parts = [rule(study, setting) for measure, rule in rules.items() if measure in study.measures]
     if not parts:
@@ -87,7 +100,7 @@ def _estimate(study: Study, setting: Setting) -> tuple[str, str]:
     return words[0], " ".join(sentences)
 
 
-def _interval(study: Study, setting: Setting) -> tuple[str, str]:
+def _interval(study: Study, setting: Names) -> tuple[str, str]:
     measures, level = study.measures, study.experiment.level
     mean = f"the typical {split_unit(setting.yname)[0]}" if study.is_transformed else "the true mean"
     targets = {"slope.coverage": "the true slope", "mean.coverage": mean}
@@ -104,7 +117,7 @@ def _interval(study: Study, setting: Setting) -> tuple[str, str]:
     return word, " ".join(sentences)
 
 
-def _prediction(study: Study, setting: Setting) -> tuple[str, str]:
+def _prediction(study: Study, setting: Names) -> tuple[str, str]:
     found, level = study.measures, study.experiment.level
     if "prediction.coverage" not in found:
         return UNSCORED, "This method gives no interval for a single new observation."
@@ -130,7 +143,7 @@ def _prediction(study: Study, setting: Setting) -> tuple[str, str]:
     return word, f"{text}."
 
 
-def judge(study: Study, setting: Setting) -> tuple[Verdict, ...]:
+def judge(study: Study, setting: Names) -> tuple[Verdict, ...]:
     """In the setting's names and units."""
     rules = (_estimate, _interval, _prediction)
     return tuple(Verdict(goal, *rule(study, setting)) for goal, rule in zip(GOALS, rules, strict=True))

@@ -168,7 +168,7 @@ def theil_sen(regression: Regression) -> Estimate:
     slope = column(_pairwise_slopes(x, regression.y, 0.95)[0])
     line = slope * x + median(regression.y - slope * x)
     solution = _shifted(first, first.basis.solve(line).effects - first.effects)
-    unknown = spherical(solution, np.asarray(np.nan), solution.df)
+    unknown = spherical(solution, np.full(solution.rss.shape, np.nan), solution.df)
     uncertainty = _RankUncertainty(unknown.covariance, unknown.df, x, solution.residuals)
     scale = _robust_scale(solution)
     return Estimate(solution, uncertainty, lambda _: scale, robust_scale=scale)

@@ -8,7 +8,7 @@ from scipy import special
 from lmassume.stats.arrays import Array, average, group_means, group_sums, ratio, standardise, sum_of_squares
 from lmassume.stats.inference import t_p_value
 from lmassume.stats.influence import studentised_residuals
-from lmassume.stats.least_squares import Solution, solve, solve_in_basis
+from lmassume.stats.least_squares import Basis, Solution, solve, solve_in_basis
 
 Outcome = tuple[Array, Array]
 
@@ -66,13 +66,15 @@ def levene(values: Array, groups: Array) -> Outcome:
     return f_test(total - within, len(sizes) - 1, within * (within > 1e-20 * total), len(values) - len(sizes))
 
 
-def pure_error(solution: Solution, groups: Array) -> Outcome:
-    """The model against one mean for each group of identical rows, numbered from 0."""
+def pure_error(solution: Solution, groups: Array, spent: int | None = None) -> Outcome:
+    """The model against one mean for each group, numbered from 0. Unless its rows are identical, say how many of
+    those means the model has `spent` already.
+    """
     root, count = solution.basis.whiten(np.ones(solution.n)), int(groups.max()) + 1
     means = group_sums(root * solution.residuals, groups) / group_sums(root**2, groups)
     pure = sum_of_squares(solution.residuals - root * means[..., groups])
     pure = pure * (pure > 1e-20 * solution.rss)
-    return f_test(solution.rss - pure, count - solution.basis.rank, pure, solution.n - count)
+    return f_test(solution.rss - pure, count - (spent or solution.basis.rank), pure, solution.n - count)
 
 
 def holm(p_values: Array) -> Array:
@@ -83,7 +85,7 @@ def holm(p_values: Array) -> Array:
     return adjusted
 
 
-def generalised_vif(covariance: Array, columns: Array) -> float:
+def _generalised_vif(covariance: Array, columns: Array) -> float:
     """Fox and Monette's inflation factor for the chosen columns, from the covariance of all the slopes."""
     scale = np.sqrt(np.diag(covariance))
     correlation = covariance / np.outer(scale, scale)
@@ -91,3 +93,13 @@ def generalised_vif(covariance: Array, columns: Array) -> float:
         np.linalg.slogdet(correlation[np.ix_(part, part)]).logabsdet for part in (columns, ~columns, columns | True)
     )
     return float(np.exp(inside + outside - whole))
+
+
+def variance_inflations(basis: Basis, owners: Sequence[str]) -> dict[str, tuple[float, int]]:
+    """For each owner of some columns after the intercept, its factor and df; infinite if they are all aliased."""
+    slopes, kept = basis.transform[:, 1:][:, basis.kept[1:]], np.array(owners)[basis.kept[1:]]
+    covariance, columns = slopes.T @ slopes, {owner: kept == owner for owner in owners}
+    return {
+        owner: (_generalised_vif(covariance, own) if own.any() else np.inf, int(own.sum()))
+        for owner, own in columns.items()
+    }

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy import special
 
-from lmassume.stats.arrays import Array, average, dot, ratio, standardise, sum_of_squares
+from lmassume.stats.arrays import Array, average, column, dot, ratio, standardise, sum_of_squares
 
 
 def skewness(values: Array) -> Array:
@@ -84,3 +84,22 @@ def shapiro_wilk(values: Array) -> tuple[Array, Array]:
         mean = polyval(np.log(n), [-1.5861, -0.31082, -0.083751, 0.0038915])
         log_sd = polyval(np.log(n), [-0.4803, -0.082676, 0.0030302])
     return statistic, special.ndtr((mean - score) / np.exp(log_sd))
+
+
+def gain_over_normal(values: Array) -> float:
+    """For one sample: twice the gain in log-likelihood of the best of Johnson's curves, on a grid.
+
+    Each is normal after a transformation: a logit between two bounds (skewed or short tails), or an asinh (long tails).
+    """
+    scaled, n = standardise(values), len(values)
+    gaps = column(np.geomspace(0.6 / np.sqrt(n), 30, 7))
+    below, above = (scaled - scaled.min() + gaps)[:, None], (scaled.max() - scaled + gaps)[None]
+    logs_below, logs_above = np.log(below), np.log(above)
+    stretch = np.log(below[..., 0] + above[..., 0]) - logs_below.mean(-1) - logs_above.mean(-1)
+    bounded = 2 * stretch - np.log((logs_below - logs_above).var(-1))
+    places = np.quantile(scaled, [0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97])
+    widths = max(places[4] - places[2], 0.01) * np.array([0.25, 0.5, 1, 2])[:, None, None]
+    moved = scaled - column(places)
+    lengths = np.sqrt(moved**2 + widths**2)
+    unbounded = -2 * np.log(lengths).mean(-1) - np.log(np.log(moved + lengths).var(-1))
+    return float(n * max(bounded.max(), unbounded.max(), 0))

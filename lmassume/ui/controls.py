@@ -11,7 +11,7 @@ import streamlit as st
 from lmassume.errors import InputError
 from lmassume.ui import state
 from lmassume.ui.component import mount
-from lmassume.ui.pages import href
+from lmassume.ui.site import href
 from lmassume.ui.state import Change, Place
 
 

@@ -1,10 +1,8 @@
 """A fitted model's tables and code, for the Lab and the Real data page."""
 
-from functools import partial
-
 import streamlit as st
 
-from lmassume.api import code
+from lmassume.api.code import Scripts
 from lmassume.api.display import model_tables, most_unusual
 from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
 from lmassume.api.simulation import sample_table
@@ -47,14 +45,14 @@ def show_rows(model: FittedModel) -> None:
         row.download("Download this table", "rows.csv", download)
 
 
-def show_code(model: FittedModel, file: str, label: str) -> None:
+def show_code(scripts: Scripts, label: str) -> None:
     with controls.row("download data") as row:
-        row.download(label, file, heavy(partial(code.data_file, model)))
+        row.download(label, scripts.file, heavy(scripts.data_file))
     in_r, in_python = st.columns(2)
     in_r.markdown("**R**")
-    in_r.code(code.r_code(model, file), "r", wrap_lines=True)
+    in_r.code(scripts.in_r(), "r", wrap_lines=True)
     in_python.markdown("**Python**")
-    in_python.code(code.python_code(model, file), "python", wrap_lines=True)
+    in_python.code(scripts.in_python(), "python", wrap_lines=True)
 
 
 def _model_of(setup: Setup) -> FittedModel:
@@ -77,4 +75,4 @@ def show_sample(setup: Setup, details: str) -> None:
     elif details == "rows":
         show_rows(model)
     else:
-        show_code(model, f"sample-{setup.seed}.csv", "Download the sample as CSV")
+        show_code(Scripts(model, f"sample-{setup.seed}.csv"), "Download the sample as CSV")

@@ -11,7 +11,7 @@ from lmassume.lab import link
 from lmassume.paths import ASSETS
 from lmassume.ui import controls, state
 from lmassume.ui.component import mount
-from lmassume.ui.pages import HOME, PAGES
+from lmassume.ui.site import HOME, PAGES
 from lmassume.ui.static_files import OWN, base_path
 from lmassume.ui.text import notify, refusals_shown
 

@@ -11,7 +11,7 @@ from lmassume.diagnosis import findings
 from lmassume.errors import InputError
 from lmassume.simulation import verdicts
 from lmassume.simulation.verdicts import Verdict
-from lmassume.ui.pages import PAGES, href
+from lmassume.ui.site import PAGES, href
 
 # A sign and a colour for each judgement, so that colour is never the only cue.
 TONES = {
@@ -20,11 +20,13 @@ TONES = {
     verdicts.STRAINED: ("!", "warn"),
     verdicts.BREAKS: ("✗", "bad"),
     verdicts.UNSCORED: ("–", "plain"),
-    findings.PROBLEM: ("!", "warn"),
-    findings.SLIGHT: ("~", "wide"),
-    findings.BY_SPREAD: ("~", "wide"),
-    findings.QUIET: ("○", "plain"),
-    findings.UNKNOWN: ("?", "plain"),
+    findings.STATUSES[findings.MAIN]: ("!", "warn"),
+    findings.STATUSES[findings.ALSO]: ("+", "warn"),
+    findings.STATUSES[findings.EXPLAINED]: ("↳", "wide"),
+    findings.STATUSES[findings.SMALL]: ("~", "wide"),
+    findings.STATUSES[findings.QUIET]: ("○", "plain"),
+    findings.STATUSES[findings.UNKNOWN]: ("?", "plain"),
+    findings.HANDLED: ("✓", "good"),
     "pending": ("…", "plain"),
     record.RIGHT: ("✓", "good"),
     record.FAIR: ("~", "wide"),

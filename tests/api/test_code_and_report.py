@@ -1,15 +1,18 @@
 """Generated code is run for real, and a user's text stays text in it and in the report."""
 
 import contextlib
+import io
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import lmassume
-from lmassume.api import code
-from lmassume.api.report import report
-from lmassume.diagnosis.findings import PROBLEM, StudyDesign, read_model
+from lmassume.api.code import LINE, Scripts
+from lmassume.api.display import model_title
+from lmassume.files.examples import examples
 from lmassume.model.remedies import GROUPS, REMEDIES
 from tests.support import COEFFICIENTS, r_table, run_r
 
@@ -25,17 +28,25 @@ def awkward_model():
     return lmassume.fit(f"y ~ `{quoted}` * g", data.assign(g=data.g.replace({"top": LEVEL, "Mid": "NA"})), weights="w")
 
 
-def assert_code_repeats(model, folder):
-    expected = lmassume.tidy(model)[COEFFICIENTS]
-    (folder / "d.csv").write_bytes(code.data_file(model))
-    in_r = run_r(code.r_code(model, "d.csv"), folder)
+def report(model, folder, **options):
+    lmassume.report(model, folder / "report.html", **options)
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def assert_code_repeats(model, folder, own_file=None, left_out=()):
+    expected, scripts = lmassume.tidy(model)[COEFFICIENTS], Scripts(model, "d.csv", left_out)
+    (folder / "d.csv").write_bytes(own_file or scripts.data_file())
+    in_r = run_r(f'{scripts.in_r()}writeLines(names(influential), "rows.txt")', folder)
+    if not (model.fit.model.estimator or model.fit.model.prepare):
+        flagged = lmassume.augment(model)[".cooksd"].nlargest(3).index.astype(str).tolist()
+        assert (folder / "rows.txt").read_text(encoding="utf-8").splitlines() == flagged
     assert list(in_r) == list(PARTIAL.get(model.remedy and model.remedy.slug, COEFFICIENTS))
     for name in in_r:
         # R stops iterating at about five digits, and a tiny p-value magnifies that, so its logarithm is compared.
         scale, tolerance = (np.log, 3e-4) if name == "p.value" else (np.asarray, 1e-4)
         assert_allclose(scale(in_r[name]), scale(expected[name]), rtol=tolerance, equal_nan=False, err_msg=name)
     with contextlib.chdir(folder):
-        exec(code.python_code(model, "d.csv"), names := {})
+        exec(scripts.in_python(), names := {})
     assert_allclose(lmassume.tidy(names["m"])[COEFFICIENTS], expected)
 
 
@@ -67,65 +78,86 @@ def test_names_and_levels_stay_text_in_code(tmp_path):
     assert_code_repeats(awkward_model(), tmp_path)
 
 
-def test_names_and_levels_stay_text_in_the_report():
-    page = report(awkward_model(), "<img src=x>", StudyDesign()).decode()
+@pytest.mark.filterwarnings("ignore::lmassume.DataWarning")
+@pytest.mark.parametrize("formula", ["y ~ I(big * large) + CO₂ + g + flag", "y ~ 1"])
+@pytest.mark.parametrize("labels", [LINE, "name", "V1"])
+def test_the_code_runs_on_the_students_own_file_too(formula, labels, tmp_path):
+    """It has other columns in another order, gaps, left-out rows, and whole numbers whose product overflows in R."""
+    table = r_table().rename(columns={"z": "CO₂"}).assign(name=[f"Plot {at}, east" for at in range(60)])
+    table = table.assign(big=(1e5 * table.x).astype(int), large=50_000 + table.index**2, flag=table.sold == 1)
+    table.loc[4, "y"] = table.loc[9, "g"] = None
+    own = table.iloc[:, ::-1].set_axis(range(117, 177)).to_csv(index=labels == "V1").encode()
+    frame = lmassume.read_table(io.BytesIO(own))
+    frame.index = pd.RangeIndex(2, 62, name=LINE) if labels == LINE else pd.Index(frame[labels])
+    model = lmassume.fit(formula, frame.drop(index=(left_out := frame.index[[0, 7]].tolist())))
+    for file in (own, None):
+        assert_code_repeats(model, tmp_path, file, left_out)
+
+
+def test_a_file_keeps_its_row_numbers_when_one_is_left_out():
+    data = r_table().set_axis(range(1, 61))
+    whole, short = (Scripts(lmassume.fit("y ~ x", rows), "d.csv").data_file() for rows in (data, data.drop(index=2)))
+    assert list(pd.read_csv(io.BytesIO(whole))) == ["y", "x"]
+    assert pd.read_csv(io.BytesIO(short))["(row)"].tolist()[:2] == [1, 3]
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ dose", "y ~ dose + g", "y ~ sold + g"])
+def test_the_printed_bins_are_ours_even_with_ties(formula, tmp_path):
+    model = lmassume.fit(formula, r_table())
+    found, scripts = lmassume.check(model).set_index("test").loc["levene"], Scripts(model, "d.csv")
+    bins = re.search(r"resid\(m\), (.*)\)\. Median", found["note"])[1]
+    (tmp_path / "d.csv").write_bytes(scripts.data_file())
+    levene = f"g <- {bins}\nresult <- anova(lm(abs(resid(m) - ave(resid(m), g, FUN = median)) ~ g))[1, 5]"
+    assert run_r(scripts.in_r() + levene, tmp_path).iloc[0, 0] == pytest.approx(found["p.value"])
+
+
+def test_the_outlier_test_and_leaving_out_each_name_their_own_row():
+    model = lmassume.fit(
+        "Petal.Length ~ Petal.Width + Sepal.Length", examples()["iris"].frame().set_axis(range(1, 151))
+    )
+    assert "row 135" in lmassume.check(model).set_index("test").loc["outlier", "note"]
+    with pytest.warns(lmassume.DataWarning, match="left out row 115"):
+        lmassume.remedy(model, "leave-out")
+
+
+def test_models_that_differ_have_different_titles():
+    plain = lmassume.fit("sold ~ x", data := r_table())
+    others = [lmassume.fit("sold ~ x", data, weights="w"), lmassume.fit("sold ~ x", data, family="binomial")]
+    others += [lmassume.remedy(plain, "cluster", column) for column in ("site", "dose")]
+    assert len({model_title(model) for model in [plain, *others]}) == 5
+
+
+def test_names_and_levels_stay_text_in_the_report(tmp_path):
+    page = report(awkward_model(), tmp_path, title="<img src=x>")
     assert "<img src=x>" not in page
     assert "=1+1</script>" not in page
     assert "&lt;img src=x&gt;" in page
 
 
-@pytest.mark.parametrize(
-    ("scenario", "first"),
-    [
-        ("valid", None),
-        ("correlated", "Study design"),
-        ("leverage", "Unusual points"),
-        ("nonlinear", "The mean"),
-        ("heteroscedastic", "The variance"),
-        ("non-normal", "The shape"),
-    ],
-)
-def test_the_reading_finds_the_fault_and_links_to_its_scenario(scenario, first):
-    findings = read_model(lmassume.fit("y ~ x", lmassume.simulate(scenario)).fit, StudyDesign(in_order=True))
-    problems = {found.topic: found.alike.scenario for found in findings if found.status == PROBLEM}
-    assert [found.topic for found in findings] == [
-        "Study design",
-        "Unusual points",
-        "The mean",
-        "The variance",
-        "The shape",
-    ]
-    assert problems[first] == scenario if first else not problems
+def test_the_report_says_what_is_wrong_and_whether_it_matters(tmp_path):
+    page = report(lmassume.fit("y ~ x", lmassume.simulate("heteroscedastic")), tmp_path)
+    for text in ("Unequal variance: main finding", "The conclusion holds", "In data like yours", "Added variable: x"):
+        assert text in page
 
 
-def reading_of(*scenario, seed):
-    fit = lmassume.fit("y ~ x", lmassume.simulate(*scenario, severity=0.8, n=200, seed=seed)).fit
-    return [found.topic for found in read_model(fit, StudyDesign()) if found.status == PROBLEM]
-
-
-@pytest.mark.parametrize(
-    ("scenario", "first"),
-    [
-        (("heteroscedastic", "fan"), "The variance"),
-        (("heteroscedastic", "bow-tie"), "The variance"),
-        (("leverage", "outlier"), "Unusual points"),
-    ],
-)
-def test_the_reading_leads_with_the_real_fault(scenario, first):
-    assert sum(reading_of(*scenario, seed=seed)[0] == first for seed in range(30)) >= 26
+def test_the_report_of_separated_data_has_no_diagnosis(tmp_path):
+    with pytest.warns(lmassume.DataWarning):
+        model = lmassume.fit("y ~ x", pd.DataFrame({"x": range(20), "y": [0] * 10 + [1] * 10}), family="binomial")
+    assert "separated" in (page := report(model, tmp_path))
+    assert "no clear sign" not in page
 
 
 @pytest.mark.parametrize("remedy", ["robust", "theil-sen"])
-def test_a_robust_fit_gets_no_least_squares_diagnostics(remedy):
+def test_a_robust_fit_gets_no_least_squares_diagnostics(remedy, tmp_path):
     model = lmassume.remedy(lmassume.fit("y ~ x", lmassume.simulate("leverage", n=30)), remedy)
     rows = lmassume.augment(model)
     assert rows[[".cooksd", ".sigma"]].isna().all(axis=None)
     assert rows[".stud.resid"].min() == pytest.approx(-36 / 2, rel=0.35)
     assert lmassume.check(model)["p.value"].isna().all()
-    assert b"SDs from the robust fit" in report(model, "Report", StudyDesign())
+    assert "Unusual rows: allowed for" in report(model, tmp_path)
 
 
-def test_a_logistic_report_asks_nothing_of_the_variance():
-    page = report(lmassume.fit("sold ~ x + g", r_table(), family="binomial"), "Report", StudyDesign(group="site"))
-    assert b"Binned residuals vs site" in page
-    assert b"Residuals by g" not in page
+def test_a_logistic_report_asks_nothing_of_the_variance(tmp_path):
+    page = report(lmassume.fit("sold ~ x + g", r_table(), family="binomial"), tmp_path, group="site")
+    assert "Binned residuals vs site" in page
+    assert "Residuals by g" not in page

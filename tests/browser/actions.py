@@ -33,7 +33,7 @@ def is_pressed(page, name):
 
 
 def shows(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
 
 def lab_shows(page, part):

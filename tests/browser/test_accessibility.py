@@ -13,6 +13,7 @@ ADDRESSES = [
     "/logistic?view=simulated",
     "/practice?view=line-up",
     "/data",
+    "/data?example=lake-huron&view=stakes",
     "/teach",
 ]
 

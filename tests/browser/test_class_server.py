@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.machine import serve_class
-from lmassume.ui.pages import PAGES
+from lmassume.ui.site import PAGES
 from tests.browser.actions import download, lab_shows, pictures, press, settled, shows, upload
 from tests.support import program, r_table
 

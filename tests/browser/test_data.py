@@ -4,7 +4,7 @@ import pandas as pd
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from tests.browser.actions import choose, download, press, settled, shows, upload
+from tests.browser.actions import choose, download, menu, press, settled, shows, upload
 from tests.support import R, r_table, run_r
 
 
@@ -14,25 +14,51 @@ def type_formula(page, formula):
     page.keyboard.press("Enter")
 
 
-def test_it_opens_on_diamonds_and_repairs_them_in_one_click(visit):
-    page = visit("/data")
-    expect(page.locator(".card", has_text="The variance")).to_contain_text("needs attention")
-    press(page, "Take logs of both")
-    expect(page.get_by_role("textbox", name="Formula")).to_have_value("log(price) ~ log(carat)")
-    expect(page.get_by_role("img", name="Data and fit: log(price)")).to_be_visible()
+def test_the_main_finding_and_its_button_are_in_view_with_the_plots_and_it_shows_before_and_after(visit):
+    page = visit("/data", viewport={"width": 1366, "height": 768})
+    step = page.locator("button.primary", has_text="Take logs of both").first
+    for part in (page.locator(".card", has_text="main finding"), step, page.locator(".plots canvas").last):
+        expect(part).to_be_in_viewport(ratio=1)
+    step.click()
+    for text in ("Pinned: price ~ carat", "Now: log(price) ~ log(carat)", "main finding", "Nothing clearly wrong"):
+        shows(page, text)
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Formula")).to_have_value("price ~ carat")
+
+
+def test_an_uploads_rows_go_by_their_names_or_their_lines(visit):
+    table = r_table()[["x", "y"]].assign(y=lambda d: d.x + d.index % 3 + 40 * (d.index == 5))
+    page = visit("/data?source=upload", viewport={"width": 1366, "height": 768})
+    upload(page, "lines.csv", b"A title\n\n" + table.to_csv(index=False).encode())
+    expect(page.get_by_role("button", name="Compare the fit without row 9")).to_be_in_viewport(ratio=1)
+    upload(page, "names.csv", table.set_axis([f"<b>{at}, Ω" for at in range(60)]).to_csv().encode())
+    expect(page.get_by_role("img", name="row <b>5, Ω at").first).to_be_visible()
+    press(page, "Compare the fit without row <b>5, Ω")
+    shows(page, "Now: y ~ x; without rows <b>5, Ω")
+
+
+def test_a_yes_or_no_coded_1_and_2_is_one_click_from_a_logistic_model(visit):
+    page = visit("/data?source=upload")
+    upload(page, "sold.csv", r_table()[["x", "sold"]].assign(sold=lambda d: d.sold + 1).to_csv(index=False).encode())
+    press(page, "Fit a logistic model")
+    shows(page, "Now: factor(sold) ~ x; logistic")
 
 
 def test_every_view(visit):
-    page = visit("/data?example=iris")
+    page = visit("/data?example=iris&view=compare")
     press(page, "Pin this model")
     shows(page, "Pinned: Petal.Length")
     press(page, "Add the species")
     shows(page, "Now: Petal.Length ~ Petal.Width + Sepal.Length + Species")
     views = {
-        "Coefficients and tests": "R: shapiro.test(resid(m)).",
-        "More plots": "Residuals by Species",
+        "Does it matter?": "It cannot see confounding",
+        "Tables": "R: shapiro.test(resid(m)).",
         "Collinearity": "Generalised VIF",
         "Every row": "Download this table",
+        "More plots": "Residuals by Species",
+        "Partial residuals": "Partial residuals: Species",
+        "Added variables": "Added variable: Speciesvirginica",
+        "DFBETAS": "DFBETAS: Petal.Width",
         "Is my plot bad?": "None stands out",
     }
     for view, text in views.items():
@@ -49,8 +75,10 @@ def test_the_pickers_and_the_formula_stay_in_step(visit):
     expect(page.get_by_role("textbox", name="Formula")).to_have_value("mpg ~ wt")
     type_formula(page, "mpg ~ wt + log(hp)")
     shows(page, "Predictors: wt, hp")
-    type_formula(page, "mpg ~ wtt")
+    type_formula(page, "mpg ~ wtt + hp")
     shows(page, "Did you mean wt?")
+    shows(page, "Predictors: hp")
+    expect(menu(page, "Response")).to_have_value("mpg")
 
 
 def test_a_continental_windows_file_to_a_report_that_r_repeats(visit, tmp_path):
@@ -69,7 +97,7 @@ def test_a_continental_windows_file_to_a_report_that_r_repeats(visit, tmp_path):
     with report.expect_download() as started:
         report.locator("#data").click()
     started.value.save_as(tmp_path / started.value.suggested_filename)
-    cells = report.locator("table").first.locator("td:nth-child(2)").all_inner_texts()
+    cells = report.locator("h2:has-text('Coefficients') + div").locator("td:nth-child(2)").all_inner_texts()
     reported = [float(cell.replace("−", "-")) for cell in cells]
     assert_allclose(run_r(report.locator("#r-code").inner_text(), tmp_path)["estimate"], reported, rtol=1e-3)
     assert_allclose(reported, [row[0] for row in R["linear"][3]["tidy"]], rtol=1e-3)
@@ -81,6 +109,7 @@ def test_a_workbook_with_a_sheet_picker(visit):
         r_table("long").to_excel(writer, sheet_name="Main", index=False)
     page = visit("/data?source=upload")
     upload(page, "study.xlsx", workbook.getvalue())
+    page.get_by_text("How the table was read").click()
     choose(page, "Sheet", "Main")
     shows(page, "130 rows. Sheet “Main”")
 

@@ -35,8 +35,9 @@ def in_menu(page, summary, act):
 
 @pytest.fixture
 def page(visit):
-    page = visit("/data?source=upload")
+    page = visit("/data?source=upload&view=compare")
     upload(page, "study.xlsx", BOOK)
+    page.get_by_text("How the table was read").click()
     choose(page, "Sheet", "Males")
     shows(page, "Sheet “Males”")
     in_menu(page, "Read as text", lambda: page.get_by_label("dose").first.check())
@@ -47,14 +48,16 @@ def page(visit):
     choose(page, "Remedy", "Cluster-robust errors")
     choose(page, "Groups", "site")
     in_menu(
-        page, "Study design", lambda: (page.get_by_label("Refit without").fill("3, 7"), page.keyboard.press("Enter"))
+        page,
+        "Weights and rows",
+        lambda: (page.get_by_label("Refit without").fill("3, 7"), page.keyboard.press("Enter")),
     )
     return page
 
 
 def is_whole(page):
     shows(page, "Pinned: sold ~ x")
-    shows(page, "Now: sold ~ x + dose; Cluster-robust errors; without rows 3, 7")
+    shows(page, "Now: sold ~ x + dose; Cluster-robust errors by site; without rows 3, 7")
     for text in ("Sheet “Males”", "dose16", "Residual SD"):
         shows(page, text)
     expect(menu(page, "Groups")).to_have_value("site")
@@ -95,6 +98,15 @@ def test_what_no_longer_applies_is_dropped_with_a_note(page):
     press(page, "Dismiss")
     expect(page.get_by_text("so it was dropped").filter(has_not_text="pinned")).to_have_count(0)
     expect(formula(page)).to_have_value("b ~ a")
+
+
+def test_left_out_rows_outlive_new_rows_below_but_not_a_move(page):
+    is_whole(page)
+    upload(page, "study.xlsx", workbook(Females=TABLE, Males=pd.concat([TABLE, TABLE.head(3)])))
+    shows(page, "63 rows")
+    is_whole(page)
+    upload(page, "study.xlsx", workbook(Females=TABLE, Males=TABLE.iloc[[0, 1, 2, 3, 4, 6, 5, *range(7, 60)]]))
+    shows(page, "Rows 3, 7 were left out of a table with other rows")
 
 
 def test_an_edited_paste_keeps_the_model_and_a_typed_formula_goes_with_the_click(visit):

@@ -108,7 +108,7 @@ def test_a_quick_trip_to_consequences_and_back(visit):
         ("/logistic", "3 · Odds", "Odds are made"),
         ("/two-predictors?view=interaction", "With the interaction", re.compile(r"The residual SD is [23]\.")),
         ("/lessons?lesson=model", "Fan", "but the widths differ"),
-        ("/data?example=iris", "Collinearity", "Generalised VIF"),
+        ("/data?example=iris&view=tables", "Collinearity", "Generalised VIF"),
     ],
 )
 def test_a_choice_is_in_the_address_and_back_undoes_it(visit, address, choice, text):

@@ -1,4 +1,4 @@
-from lmassume.ui.pages import PAGES
+from lmassume.ui.site import PAGES
 from tests.browser.walk import MOVES, Walk
 
 # The route is fixed so that a short walk covers everything. The seed picks the controls and their values.

@@ -18,7 +18,7 @@ from pathlib import Path
 from playwright.sync_api import Error, sync_playwright
 
 from benchmarks.machine import ROOT, free_port, launch_chromium, serve
-from lmassume.ui.pages import PAGES
+from lmassume.ui.site import PAGES
 from tests.browser.actions import upload
 from tests.browser.relay import Relay
 from tests.browser.snapshot import PATIENCE, check_sample, giveaways, settled_snapshot

@@ -15,7 +15,7 @@ from lmassume.errors import InputError
 from lmassume.figures.packing import pack
 from lmassume.simulation import long_run
 from lmassume.simulation.setup import Setup
-from lmassume.ui.pages import PAGES
+from lmassume.ui.site import PAGES
 from lmassume.wording import percent
 
 BLOCKS = [block for lesson in lessons().values() for block in lesson.blocks()]

@@ -83,6 +83,7 @@ remedies <- list(
 groups <- lm(y ~ g, study)
 doses <- lm(y ~ dose, study)
 profile <- MASS::boxcox(m, seq(-2, 2, 0.1), plotit = FALSE)
+pdf(NULL)
 write_json(list(
   version = R.version.string, tables = tables,
   linear = list(
@@ -97,6 +98,12 @@ write_json(list(
     list("y ~ x", "levene", f_row(leveneTest(resid(m), bins(m, 5)))),
     list("y ~ dose", "lack-of-fit", f_row(anova(doses, lm(y ~ factor(dose), study)))),
     list("y ~ x", "lack-of-fit", f_row(anova(m, lm(y ~ x + bins(m, 10), study))))),
+  dfbetas = list(
+    plain = dfbetas(lm(y ~ x + g, study)), weighted = dfbetas(lm(y ~ x + g, study, weights = w)),
+    logistic = dfbetas(glm(sold ~ x, binomial, study))),
+  added_variables = unname(avPlots(lm(y ~ x + z + g, study))),
+  # What car's crPlots draws.
+  partial_residuals = t(residuals(lm(y ~ poly(x, 2) + z + g, study), "partial")),
   box_cox = profile$y - max(profile$y),
   ridge = coef(MASS::lm.ridge(y ~ x + z, study, lambda = c(0, 3, 40)))[, -1],
   mahalanobis = mahalanobis(study[c("x", "z")], colMeans(study[c("x", "z")]), cov(study[c("x", "z")]))

@@ -24,6 +24,7 @@ class Layout:
     names: dict[int, str]  # by position in the grid
     body: pd.DataFrame
     notes: list[str]
+    has_row_names: bool
 
 
 class _Top:
@@ -92,7 +93,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         notes += renamed
     elif options.header_line is None:
         notes.append("The first line looks like data, so the columns are named V1, V2… If not, set the header line.")
-    return Layout(header_line, names, body, notes)
+    return Layout(header_line, names, body, notes, has_row_names=bool(header_line) and not header[used[0]])
 
 
 def _describe(rows: pd.DataFrame) -> str:

@@ -33,6 +33,8 @@ class Table:
     separator: str | None  # None for a workbook or a single column
     decimal: str
     header_line: int
+    lines: pd.Index  # of each row, in the file
+    has_row_names: bool  # R and pandas write them as a first column without a name
 
 
 def load_table(data: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
@@ -74,7 +76,16 @@ def load_table(data: bytes, options: ReadOptions = _AUTOMATIC) -> Table:
         )
     decimal = options.decimal or shared_mark or "."
     return Table(
-        frame, tuple(notes), tuple(columns), grid.sheets, grid.sheet, grid.separator, decimal, layout.header_line
+        frame,
+        tuple(notes),
+        tuple(columns),
+        grid.sheets,
+        grid.sheet,
+        grid.separator,
+        decimal,
+        layout.header_line,
+        layout.body.index,
+        layout.has_row_names,
     )
 
 

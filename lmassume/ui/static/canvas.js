@@ -1,6 +1,7 @@
 /** Paints one plot on a canvas. */
 import { needed, settle, ticks } from "./axes.js";
 import { dotter } from "./dots.js";
+import { rowLabel } from "./scene.js";
 
 /**
  * @typedef {import("./scene.js").Mark} Mark
@@ -293,7 +294,7 @@ export class PlotCanvas {
     context.beginPath();
     context.arc(x, y, radius * unit, 0, 2 * Math.PI);
     context.stroke();
-    const label = String(Math.round(mark.rows[i]));
+    const label = rowLabel(mark, i);
     const half = context.measureText(label).width / 2;
     const gap = half + radius * unit + 3;
     const sides = [[x + gap, y], [x - gap, y], [x, y - 1.1 * unit], [x, y + 1.1 * unit], [x - gap, y - unit], [x - gap, y + unit], [x, y + 2.1 * unit]];

@@ -42,6 +42,7 @@ export const labelled = (text, control) => element("label", {}, element("span", 
 export function slider(label, attributes, commit) {
   const run = String(Math.random());
   let [byKeyboard, before] = [false, ""];
+  /** @type {HTMLInputElement} */
   const input = element("input", {
     type: "range", "aria-label": label, ...attributes,
     onkeydown: () => (byKeyboard = true),

@@ -2,7 +2,7 @@
 import { PlotCanvas } from "./canvas.js";
 import { element, setText } from "./dom.js";
 import { listen } from "./gestures.js";
-import { plotsIn } from "./scene.js";
+import { plotsIn, rowLabel } from "./scene.js";
 import { Camera } from "./space.js";
 
 /**
@@ -19,7 +19,7 @@ import { Camera } from "./space.js";
 function describe(plot) {
   const points = plot.marks.find((mark) => mark.shape === "points");
   const names = plot.marks.filter((mark) => mark.name).map((mark) => mark.name);
-  const extreme = Array.from(points?.flagged ?? [], (i) => `row ${points.rows[i]} at ${points.y[i].toPrecision(2)}`);
+  const extreme = Array.from(points?.flagged ?? [], (i) => `row ${rowLabel(points, i)} at ${points.y[i].toPrecision(2)}`);
   return [
     `${plot.title}: ${plot.y.title || "a plot"} against ${plot.x.title || "position"}${plot.depth ? ` and ${plot.depth.title}` : ""}.`,
     points ? `${points.x.filter(Number.isFinite).length} points.` : "",

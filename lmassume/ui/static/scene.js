@@ -7,11 +7,11 @@
  * @typedef {{title: string, span: number[] | null, ticks?: [number, string][] | null}} Axis
  * @typedef {{shape: "points" | "crosses" | "stems" | "line" | "band" | "sheet" | "text", role: string, name?: string,
  *   labels?: string[], dashed?: boolean, thin?: boolean, stretches?: boolean}} Style
- * @typedef {Style & Partial<Record<ArrayName, Numbers>>} Mark
+ * @typedef {Style & Partial<Record<ArrayName, Numbers>> & {rowNames?: string[]}} Mark
  * @typedef {Style & {arrays: Partial<Record<ArrayName, number[]>>}} PackedMark Says where each array is in `numbers`.
  * @typedef {{title: string, checks: string, hint: string, x: Axis, y: Axis, depth: Axis | null}} Layout
  * @typedef {Layout & {marks: Mark[]}} Plot
- * @typedef {{plots: (Layout & {marks: PackedMark[]})[], numbers: Float32Array}} Scene
+ * @typedef {{plots: (Layout & {marks: PackedMark[]})[], numbers: Float32Array, rowNames?: string[]}} Scene
  */
 
 /**
@@ -36,6 +36,9 @@ export function unpack(bytes) {
  */
 export const inFrame = (list, frame) => list[Math.min(frame, list.length - 1)];
 
+/** @type {(mark: Mark, position: number) => string} */
+export const rowLabel = ({ rows, rowNames }, position) => rowNames?.[rows[position]] ?? String(Math.round(rows[position]));
+
 /**
  * @param {Scene} scene
  * @param {number} frame
@@ -51,7 +54,7 @@ export function plotsIn(scene, frame) {
   /** @param {PackedMark} mark */
   const resolve = (mark) => {
     /** @type {Mark} */
-    const found = { ...mark };
+    const found = { ...mark, rowNames: scene.rowNames };
     for (const [name, place] of Object.entries(mark.arrays)) found[/** @type {ArrayName} */ (name)] = read(place);
     if (mark.shape === "text" && mark.labels.length > found.x.length) found.labels = [inFrame(mark.labels, frame)];
     return found;

@@ -1,6 +1,5 @@
 """One setup's damage: stacked intervals, the sampling distribution, and coverage along x."""
 
-import math
 from dataclasses import replace
 from html import escape
 
@@ -11,13 +10,14 @@ from lmassume.figures.panels import along_fitted
 from lmassume.lab import link
 from lmassume.simulation import long_run
 from lmassume.simulation.hundred import COUNT, hundred
-from lmassume.simulation.measures import MEASURES, Measure, Study, is_rate
+from lmassume.simulation.measures import MEASURES, Study
 from lmassume.simulation.setup import Setup
 from lmassume.ui import controls, plots, state
 from lmassume.ui.progress import simulate_each
+from lmassume.ui.scoreboard import with_error
 from lmassume.ui.text import markup_table, say, show_verdicts
 from lmassume.ui.workload import heavy_if
-from lmassume.wording import level_percent, percent, to_error
+from lmassume.wording import level_percent, percent
 
 _LABELS = {
     "slope.bias": "Bias of the slope",
@@ -32,19 +32,6 @@ _LABELS = {
     "prediction.miss.below": "New points below the interval",
     "prediction.miss.above": "New points above the interval",
 }
-
-
-def with_error(name: str, measure: Measure | None) -> str:
-    """Rounded to match its Monte Carlo error, and followed by two of them."""
-    if measure is None or math.isnan(measure.value):
-        return "–"
-    if math.isinf(measure.value):
-        return "unbounded"
-    scale, unit = (100, "%") if is_rate(name) else (1, "")
-    value, error = scale * measure.value, scale * measure.error
-    if not error:
-        return f"{value:.0f}{unit}"
-    return f"{to_error(value, error)}{unit} ± {to_error(2 * error, error)}"
 
 
 def _intervals(setup: Setup) -> None:

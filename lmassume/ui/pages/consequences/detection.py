@@ -6,8 +6,8 @@ from lmassume.figures.many_samples import detection_and_damage
 from lmassume.simulation import sweeps
 from lmassume.simulation.setup import Setup
 from lmassume.ui import controls, plots
-from lmassume.ui.pages.consequences.damage import with_error
 from lmassume.ui.progress import simulate_each
+from lmassume.ui.scoreboard import with_error
 from lmassume.ui.text import badge, markup_table, notify, say
 
 

@@ -6,8 +6,8 @@ from lmassume.lab import link
 from lmassume.simulation import long_run, verdicts
 from lmassume.simulation.scenarios import every_kind
 from lmassume.simulation.setup import Setup
-from lmassume.ui.pages import href
 from lmassume.ui.progress import simulate_each
+from lmassume.ui.site import href
 from lmassume.ui.text import badge, markup_table, say
 
 

@@ -2,31 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 
 import streamlit as st
 
 from lmassume.errors import InputError
 from lmassume.figures.panels import four_panels
-from lmassume.simulation import long_run, verdicts
-from lmassume.simulation.long_run import Summary
+from lmassume.simulation import long_run
 from lmassume.simulation.setup import Setup
-from lmassume.simulation.verdicts import BREAKS, STRAINED
 from lmassume.ui import plots
-from lmassume.ui.pages.consequences.damage import with_error
 from lmassume.ui.progress import simulate_each
-from lmassume.ui.text import badge, markup_table, notify, say
-
-_COLUMNS = (
-    ("slope.bias", "slope.sd"),
-    ("slope.coverage", "slope.width", "mean.coverage"),
-    ("prediction.coverage", "prediction.coverage.high", "prediction.width"),
-)
-_NAMES = {
-    "slope.bias": "bias", "slope.sd": "SD", "slope.coverage": "slope caught", "slope.width": "width",
-    "mean.coverage": "mean caught", "prediction.coverage": "caught", "prediction.width": "width",
-    "prediction.coverage.high": "at high x",
-}  # fmt: skip
+from lmassume.ui.scoreboard import show_scoreboard
+from lmassume.ui.text import notify, say
 
 
 def _before_and_after(setup: Setup) -> None:
@@ -49,36 +35,9 @@ def _before_and_after(setup: Setup) -> None:
         say("The panels are the same: this remedy keeps the line and changes only the intervals.", quiet=True)
 
 
-def _row(setup: Setup, found: Summary | str) -> list[str]:
-    name = f"<b>{escape(setup.remedy_entry.label if setup.remedy_entry else 'No remedy')}</b>"
-    if isinstance(found, str):
-        return [name, "–", "–", "–", f"Cannot apply. {escape(found)}"]
-    cells = [
-        "<br>".join(
-            [
-                badge(verdict.word),
-                *(
-                    f"<small class=figure>{_NAMES[key]} {with_error(key, found.measures[key])}</small>"
-                    for key in keys
-                    if key in found.measures
-                ),
-            ]
-        )
-        for verdict, keys in zip(found.verdicts, _COLUMNS, strict=True)
-    ]
-    failed = [verdict.evidence for verdict in found.verdicts if verdict.word in {STRAINED, BREAKS}]
-    why = (
-        (setup.remedy_entry.limit if failed else setup.remedy_entry.does)
-        if setup.remedy_entry
-        else setup.why * setup.is_faulty
-    )
-    return [name, *cells, f"{escape(why)}<br><small>{escape(failed[-1] if failed else '')}</small>"]
-
-
 def scoreboard(setups: Sequence[Setup]) -> None:
-    markup_table(
-        ["Remedy", *verdicts.GOALS, "Why"], map(_row, setups, simulate_each(long_run.summary_or_reason, setups))
-    )
+    why = setups[0].why if setups[0].is_faulty else ""
+    show_scoreboard([each.remedy_entry for each in setups], simulate_each(long_run.summary_or_reason, setups), why)
 
 
 def show(setup: Setup) -> None:

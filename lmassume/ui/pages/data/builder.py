@@ -1,12 +1,17 @@
 """The model's controls. They write its recipe to the tab's storage."""
 
-from lmassume.diagnosis.findings import SAMPLING
+from collections.abc import Sequence
+from contextlib import suppress
+
+from lmassume.api.code import LINE
+from lmassume.diagnosis.subject import SAMPLING
+from lmassume.errors import InputError
 from lmassume.model.families import FAMILIES
 from lmassume.model.remedies import REMEDIES
 from lmassume.ui import controls, state
 from lmassume.ui.pages.data import recipe as recipes
 from lmassume.ui.pages.data.recipe import Recipe
-from lmassume.ui.pages.data.source import Source
+from lmassume.ui.pages.data.source import Source, label_place
 from lmassume.ui.text import notify
 
 
@@ -29,6 +34,36 @@ def keep_formula(source: Source, recipe: Recipe) -> state.Change:
     return formula + state.put_once(recipe_place(source, "columns"), recipes.columns_mark(source))
 
 
+def new_formula(source: Source, formula: str) -> state.Change:
+    return _for_new_formula(source) + state.put(recipe_place(source, "formula"), formula)
+
+
+def pin(source: Source, recipe: Recipe) -> state.Change:
+    return (
+        keep_formula(source, recipe)
+        + state.gather(pin_place(source), recipe_place(source))
+        + state.put("view", "compare")
+    )
+
+
+def leave_out(source: Source, rows: Sequence[object]) -> state.Change:
+    marks = state.put(recipe_place(source, "rows"), recipes.row_marks(source, rows))
+    return marks + state.put(recipe_place(source, "left out"), recipes.rows_as_text(rows))
+
+
+def _row_controls(row: controls.Row, source: Source, recipe: Recipe) -> None:
+    kept, marks = keep_formula(source, recipe), recipe_place(source, "rows")
+    names = {name: name for name in source.frame.columns}
+    row.menu("Weights", recipe_place(source, "weights"), {"": "None"} | names, also=kept)
+    row.menu("Name the rows by", label_place(source.name), {"": "Automatic", LINE: "Their place in the table"} | names)
+    example = {"placeholder": recipes.rows_as_text(source.frame.index[:2])}
+    place, also = recipe_place(source, "left out"), kept + state.forget(marks)
+    row.text("Refit without these rows", place, recipe.left_out, attributes=example, also=also)
+    if recipe.left_out and not state.read(marks, {}):
+        with suppress(InputError):
+            controls.settle("rows", state.put(marks, recipes.row_marks(source, recipe.rows_left_out(source))))
+
+
 def model_controls(source: Source) -> Recipe:
     def at(field: str) -> state.Place:
         return recipe_place(source, field)
@@ -37,10 +72,9 @@ def model_controls(source: Source) -> Recipe:
     formula, names = recipes.parsed(recipe.formula, source), {name: name for name in source.frame.columns}
     columns, kept = {"": "None"} | names, keep_formula(source, recipe)
     with controls.row(f"model {source.name}") as row:
-        row.menu(
-            "Response", at("response"), names, value=formula and formula.response.names()[0], default="", also=kept
-        )
-        row.checks("Predictors", at("predictors"), names, formula.predictors if formula else [], also=kept)
+        response, predictors = recipes.named_in(recipe.formula, source)
+        row.menu("Response", at("response"), names, value=response, default="", also=kept)
+        row.checks("Predictors", at("predictors"), names, predictors, also=kept)
         hint = "As in R, such as log(y) ~ x * group + I(x^2)"
         row.text("Formula", at("formula"), recipe.formula, also=_for_new_formula(source), help=hint, wide=True)
         if len(families := recipes.families_for(formula, source)) > 1:
@@ -56,15 +90,8 @@ def model_controls(source: Source) -> Recipe:
             design.toggle("The rows are in the order of collection", at("in order"), recipe.design.in_order, also=kept)
             group = recipe.design.group or ""
             design.menu("Do rows come in groups (patient, class, site)?", at("group"), columns, value=group, also=kept)
-            design.menu("Weights", at("weights"), columns, also=kept)
-            rows = kept + state.put(at("rows"), recipes.rows_mark(source))
-            design.text(
-                "Refit without these rows",
-                at("left out"),
-                recipe.left_out,
-                attributes={"placeholder": "3, 17"},
-                also=rows,
-            )
+        with row.popover("Weights and rows") as rows:
+            _row_controls(rows, source, recipe)
     if dropped:
         notify(dict.fromkeys(dropped.values()))
         with controls.row("dropped") as row:
@@ -78,7 +105,7 @@ def alternatives(row: controls.Row, source: Source, recipe: Recipe) -> None:
         return
     offered = {other.formula: other.label for other in source.example.alternatives}
     offered.setdefault(source.example.formula, "Back to the first model")
-    afresh = _for_new_formula(source) + state.forget(recipe_place(source, "remedy"), recipe_place(source, "column"))
+    afresh = state.forget(recipe_place(source, "remedy"), recipe_place(source, "column"))
     for formula, label in offered.items():
         if formula != recipe.formula:
-            row.button(label, afresh + state.put(recipe_place(source, "formula"), formula), primary=True)
+            row.button(label, afresh + new_formula(source, formula))

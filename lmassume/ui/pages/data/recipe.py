@@ -1,20 +1,20 @@
 """A student's model, as the tab's storage holds it, set against the table that is here now."""
 
+import csv
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from pandas.api.types import is_numeric_dtype
 
 from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
-from lmassume.diagnosis.findings import SAMPLING, StudyDesign
+from lmassume.diagnosis.subject import SAMPLING, StudyDesign
 from lmassume.errors import InputError
 from lmassume.formula.grammar import variable
-from lmassume.formula.terms import Formula, parse
+from lmassume.formula.terms import Formula, additive, parse
 from lmassume.model.remedies import GROUPS, REMEDIES
 from lmassume.ui.pages.data.source import Source
 
@@ -31,13 +31,24 @@ class Recipe:
     column: str
     design: StudyDesign
 
+    def rows_left_out(self, source: Source) -> list[object]:
+        if not self.left_out.strip():
+            return []
+        index = source.frame.index
+        labels = dict(zip(index.astype(str), index.tolist(), strict=True))
+        typed = next(csv.reader([" ".join(self.left_out.splitlines())], skipinitialspace=True))
+        if is_numeric_dtype(index):
+            typed = re.split(r"[\s,;]+", self.left_out)
+        wanted = [text.strip() for text in typed if text.strip()]
+        if unknown := [text for text in wanted if text not in labels]:
+            raise InputError(
+                f"There is no row “{unknown[0][:40]}” to leave out. Put commas between rows; they run from "
+                f"{index[0]} to {index[-1]}. {source.labelling}"
+            )
+        return [labels[text] for text in dict.fromkeys(wanted)]
+
     def plain_fit(self, source: Source) -> FittedModel:
-        frame = source.frame
-        if not re.fullmatch(r"[\s,;]*(?:[0-9]{1,9}(?:[\s,;]+|$))*", self.left_out):
-            raise InputError("Give the rows to leave out as numbers with commas between, such as 3, 17.")
-        rows = [int(row) for row in re.findall("[0-9]+", self.left_out)]
-        if unknown := [row for row in rows if row not in frame.index]:
-            raise InputError(f"There is no row {unknown[0]} to leave out; the rows run from 1 to {len(frame):,}.")
+        frame, rows = source.frame, self.rows_left_out(source)
         return fit_quietly(self.formula, frame.drop(index=rows) if rows else frame, self.weights or None, self.family)
 
     def remedied(self, plain: FittedModel) -> FittedModel:
@@ -52,19 +63,29 @@ def columns_mark(source: Source) -> str:
     return f"{zlib.crc32(repr(list(source.frame)).encode()):x}"
 
 
-def rows_mark(source: Source) -> str:
-    """The sheet, the number of rows, and a letter for each of some cells spread over the table."""
-    cells = source.frame.iloc[np.linspace(0, len(source.frame) - 1, 16).astype(int), :6].to_numpy(object).ravel()
-    texts = (f"{cell:g}" if isinstance(cell, int | float) else str(cell) for cell in cells)
-    letters = "".join(chr(ord("a") + zlib.crc32(text.encode()) % 26) for text in texts)
-    return f"{source.sheet} {len(source.frame)} {letters}"
+def rows_as_text(rows: Iterable[object]) -> str:
+    texts = map(str, rows)
+    return ", ".join('"{}"'.format(text.replace('"', '""')) if re.search('[,"]', text) else text for text in texts)
 
 
-def _are_the_same_rows(mark: str, other: str) -> bool:
-    """A corrected cell or column leaves most letters as they were; another table, or a new order, does not."""
-    (shape, _, letters), (other_shape, _, others) = mark.rpartition(" "), other.rpartition(" ")
-    alike = sum(first == second for first, second in zip(letters, others, strict=False))
-    return shape == other_shape and 2 * alike >= len(letters)
+def row_marks(source: Source, rows: Iterable[object]) -> dict[str, str]:
+    """By label, a short checksum of each of the row's first cells, which gives little of the data away."""
+
+    def mark(cell: object) -> str:
+        text = f"{cell:g}" if isinstance(cell, int | float) else str(cell)
+        return f"{zlib.crc32(text.encode()) % 4096:x}"
+
+    cells = source.frame.iloc[:, :12].loc[list(rows)].astype(object)
+    return {str(label): " ".join(map(mark, own)) for label, own in zip(cells.index, cells.to_numpy(), strict=True)}
+
+
+def _are_the_same_rows(marks: object, source: Source) -> bool:
+    """A corrected cell leaves most of a row as it was; another table, or a new order, does not."""
+    if not isinstance(marks, dict):
+        return marks is None
+    now = row_marks(source, source.frame.index[source.frame.index.astype(str).isin(list(marks))])
+    pairs = [(set(str(mark).split()), set(now.get(label, "").split())) for label, mark in marks.items()]
+    return all(2 * len(before & after) > len(before) for before, after in pairs)
 
 
 def parsed(text: str, source: Source) -> Formula | None:
@@ -73,11 +94,23 @@ def parsed(text: str, source: Source) -> Formula | None:
     return None
 
 
+def named_in(text: str, source: Source) -> tuple[str, list[str]]:
+    """The response and the predictors. In a formula with a typing error, the columns that can still be made out."""
+    if formula := parsed(text, source):
+        return formula.response.names()[0], formula.predictors
+    left, right = (
+        [word.strip("`") for word in re.findall(r"`[^`]*`|[\w.]+", side) if word.strip("`") in source.frame]
+        for side in text.partition("~")[::2]
+    )
+    return next(iter(left), ""), list(dict.fromkeys(right))
+
+
 def _first_formula(source: Source) -> str:
     if source.example:
         return source.example.formula
     frame = source.frame
-    numeric = [name for name in frame.columns if is_numeric_dtype(frame[name])] or list(frame.columns)
+    numeric = [name for name in frame.columns if is_numeric_dtype(frame[name]) and name != frame.index.name]
+    numeric = numeric or list(frame.columns)
     response = next((name for name in numeric if name.casefold() == "y"), numeric[-1])
     predictor = next((name for name in [*numeric[::-1], *frame.columns] if name != response), None)
     return f"{variable(response).text} ~ {variable(predictor).text if predictor else 1}"
@@ -85,7 +118,10 @@ def _first_formula(source: Source) -> str:
 
 def _as_picked(text: str, picked: Mapping[str, Any], source: Source) -> str:
     """The pickers act on the typed formula. A term such as log(x) survives as long as its columns stay chosen."""
-    names, formula = list(source.frame), parsed(text, source) or parsed(_first_formula(source), source)
+    names, (response, predictors) = list(source.frame), named_in(text, source)
+    formula = parsed(text, source) or (
+        additive(response, *predictors) if response else parsed(_first_formula(source), source)
+    )
     if not formula or not picked.keys() & {"response", "predictors"}:
         return text
     if picked.get("response") in names and picked["response"] != formula.response.names()[0]:
@@ -103,7 +139,7 @@ def _as_picked(text: str, picked: Mapping[str, Any], source: Source) -> str:
 def families_for(formula: Formula | None, source: Source) -> list[str]:
     """Those that suit its response, the likeliest first."""
     response = formula and formula.response
-    if response and response.kind == "call" and response.name == "cbind":
+    if response and response.kind == "call" and response.name in {"cbind", "factor"}:
         return ["binomial"]
     if not response or response.kind != "name" or (values := source.frame[response.name]).nunique() != 2:
         return ["gaussian"]
@@ -132,7 +168,7 @@ def resolve(stored: Mapping[str, Any], source: Source) -> tuple[Recipe, dict[str
     for key, role in _ROLES.items():
         if fields.get(key) and fields[key] not in names:
             drop(key, f"This table has no column {fields[key]} for {role}, so that choice was dropped.")
-    if fields.get("left out", "").strip() and not _are_the_same_rows(fields.get("rows", ""), rows_mark(source)):
+    if fields.get("left out", "").strip() and not _are_the_same_rows(stored.get("rows"), source):
         drop("left out", f"Rows {fields['left out']} were left out of a table with other rows. Here every row is used.")
     formula = _as_picked(_first_formula(source) if "formula" in dropped else fields["formula"], stored, source)
     families, remedy = families_for(parsed(formula, source), source), fields.get("remedy", "")

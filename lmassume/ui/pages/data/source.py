@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 import streamlit as st
+from pandas.api.types import is_numeric_dtype
 
+from lmassume.api.code import LINE
 from lmassume.api.display import html_table
 from lmassume.errors import InputError
 from lmassume.files.examples import Example, examples
@@ -30,20 +32,36 @@ class Source:
     version: Hashable
     title: str
     frame: pd.DataFrame
+    # Says what the labels in its index are.
+    labelling: str
     notes: tuple[str, ...] = ()
     example: Example | None = None
-    sheet: str | None = None
 
 
-def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+def label_place(name: str) -> tuple[str, ...]:
+    return "models", "labels", name
+
+
+def _labelled(source: Source, has_row_names: bool = False) -> Source:
+    """Rows go by the chosen column, or by a first column of names, or else by what the frame's index holds."""
+    frame, chosen = source.frame, state.read(label_place(source.name), "")
+    name = chosen if chosen in frame or chosen == LINE else frame.columns[0]
+    if name == LINE or not (name == chosen or has_row_names or not is_numeric_dtype(frame[name])):
+        return source
+    if (values := frame[name]).hasnans or not values.is_unique:
+        notify([f"{name} cannot name the rows: some of its values repeat or are missing."] if name == chosen else [])
+        return source
+    # The browser's plots hold seven digits of a number.
+    is_small = is_numeric_dtype(values) and bool(((values % 1 == 0) & (values.abs() < 1e7)).all())
+    index = pd.Index(values.astype(int) if is_small else values.astype(str), name=name)
+    labelling = f"Rows go by {'their names in the first column' if has_row_names and name != chosen else name}."
+    return replace(source, version=(source.version, name), frame=frame.set_axis(index), labelling=labelling)
 
 
 def _example(slug: str) -> Source:
     example = examples()[slug]
-    return Source(
-        slug, slug, example.title, latest("example", slug, lambda: _numbered(example.frame())), example=example
-    )
+    frame = latest("example", slug, lambda: example.frame().rename(index=lambda at: at + 1))
+    return _labelled(Source(slug, slug, example.title, frame, "Rows are numbered from 1.", example=example))
 
 
 def _reading_place(data: bytes, sheets: tuple[str, ...], file: str) -> tuple[str, ...]:
@@ -93,6 +111,14 @@ def _dropped_options(place: tuple[str, ...], table: Table) -> list[str]:
     return notes
 
 
+def _show_summary(table: Table) -> None:
+    how = f"Sheet “{table.sheet}”" if table.sheet else f"Separator: {SEPARATORS.get(table.separator or '', 'none')}"
+    say(
+        f"{len(table.frame):,} rows. {how}; decimal {DECIMALS[table.decimal]}; names from line {table.header_line}.",
+        quiet=True,
+    )
+
+
 def _preview(table: Table) -> None:
     rows = [
         (
@@ -104,15 +130,13 @@ def _preview(table: Table) -> None:
         )
         for column in table.columns
     ]
-    how = f"Sheet “{table.sheet}”" if table.sheet else f"Separator: {SEPARATORS.get(table.separator or '', 'none')}"
-    say(f"{len(table.frame):,} rows. {how}; decimal {DECIMALS[table.decimal]}; names from line {table.header_line}.")
     with st.container(height=260 if len(rows) > 6 else "content", border=False):
         st.html(html_table(pd.DataFrame(rows, columns=["column", "read as", "missing", "first values", "note"])))
 
 
 def _read(name: str, data: bytes, file: str) -> Source | None:
     load, version = heavy_if(len(data) > LARGE_FILE, load_table), hash(data)
-    messages, preview = st.container(), st.expander("How the table was read", expanded=True)
+    messages, preview = st.container(), st.expander("How the table was read")
     try:
         sheets = latest("sheets", version, lambda: sheet_names(data))
         place = _reading_place(data, sheets, file)
@@ -124,14 +148,17 @@ def _read(name: str, data: bytes, file: str) -> Source | None:
                 table = latest("overruled table", (version, options), lambda: load(data, options))
     except InputError as error:
         with messages:
-            notify([str(error)], "bad")
+            notify([f"{error} The options are under “How the table was read”."], "bad")
         return None
     with preview:
         _preview(table)
     with messages:
+        _show_summary(table)
         notify([*_dropped_options(place, table), *table.notes])
-    frame = _numbered(table.frame)
-    return Source(name, (version, options), file or "Pasted data", frame, table.notes, sheet=table.sheet)
+    frame = table.frame.set_axis(table.lines.rename(LINE))
+    labelling = f"Rows go by their line in the {'sheet' if sheets else 'file'}, so the first is row {table.lines[0]}."
+    source = Source(name, (version, options), file or "Pasted data", frame, labelling, table.notes)
+    return _labelled(source, table.has_row_names)
 
 
 def _uploaded(key: str) -> tuple[bytes, str]:
@@ -141,16 +168,21 @@ def _uploaded(key: str) -> tuple[bytes, str]:
         file = st.session_state[key]
         st.session_state["own upload"] = file and (file.getvalue(), file.name)
 
-    st.file_uploader("CSV, TSV or XLSX. It stays in your session's memory and is never saved.", key=key, on_change=keep)
+    picker, words = st.columns([2, 3], vertical_alignment="center")
+    picker.file_uploader("Your file", key=key, on_change=keep, label_visibility="collapsed")
     data, file = st.session_state.get("own upload") or (b"", "")
-    if file:
-        say(f"Using {file}.", quiet=True)
+    with words:
+        say(
+            f"{f'Using {file}.' if file else 'CSV, TSV or XLSX.'} It stays in your session's memory and is never "
+            "saved.",
+            quiet=True,
+        )
     return data, file
 
 
 def _pasted() -> tuple[bytes, str]:
     label = "Copy cells from a spreadsheet, names included, and paste them here"
-    if len(text := st.text_area(label, key="pasted", persist_state="session")) > MOST_PASTED:
+    if len(text := st.text_area(label, key="pasted", height=68, persist_state="session")) > MOST_PASTED:
         raise InputError(
             f"A paste can have at most {MOST_PASTED:,} characters; this one has {len(text):,}. Save it as a file, and "
             "upload that."
