@@ -5,15 +5,17 @@ Columns are picked by name. Names, levels and labels only ever appear inside str
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from lmassume.api.fitting import FittedModel
 from lmassume.files.spreadsheet import defused, to_csv
 from lmassume.formula.grammar import r_name
 from lmassume.formula.variables import Factor
+from lmassume.model.sample import Sample
 from lmassume.model.tabular import to_frame
 
 # The name of an index that holds each row's line in a file.
@@ -42,13 +44,31 @@ class Scripts:
     # The labels of rows that the student's own file has, and the fit does not.
     left_out: Sequence[object] = ()
 
+    @cached_property
+    def _sample(self) -> Sample:
+        """The usable rows; or all of them, if a term such as scale(x) learns something from the others."""
+        sample, spec = self.model.sample, replace(self.model.fit.model, prepare=None)
+        if sample.undropped is None:
+            return sample
+        one, other = (spec.pose(each).regression for each in (sample, replace(sample, undropped=None)))
+        pairs = zip([one.y, one.offset, *one.columns], [other.y, other.offset, *other.columns], strict=False)
+        return (
+            sample
+            if all(np.array_equal(*pair) for pair in pairs)
+            else Sample(sample.undropped, self.model.data.index.to_numpy())
+        )
+
+    @property
+    def _has_gaps(self) -> bool:
+        return self._sample is not self.model.sample
+
     @property
     def _names(self) -> list[str]:
         return list(self.model.sample.variables)
 
     @cached_property
     def _levels(self) -> dict[str, tuple[str, ...]]:
-        return {name: each.levels for name, each in self.model.sample.variables.items() if isinstance(each, Factor)}
+        return {name: each.levels for name, each in self._sample.variables.items() if isinstance(each, Factor)}
 
     @property
     def _numbers(self) -> list[str]:
@@ -57,7 +77,7 @@ class Scripts:
     @cached_property
     def _label_column(self) -> str | None:
         """None where the rows are simply counted from 1, or their labels cannot tell them apart."""
-        index, labels = self.model.data.index, self.model.sample.rows.tolist()
+        index, labels = self.model.data.index, self._sample.rows.tolist()
         if not index.is_unique or (labels == list(range(1, len(labels) + 1)) and not self.left_out):
             return None
         return "(row)" if index.name is None else str(index.name)
@@ -74,8 +94,8 @@ class Scripts:
         return {written: name for written, name in _spellings(names).items() if written != name}
 
     def data_file(self) -> bytes:
-        """The model's columns and usable rows."""
-        table = to_frame(self.model.sample)
+        """The model's columns and the rows that it needs."""
+        table = to_frame(self._sample)
         if self._label_column and self._label_column not in table:
             table = table.reset_index(names=self._label_column)
         return to_csv(table)
@@ -97,7 +117,12 @@ class Scripts:
             labels = "" if len(spellings) == len(levels) else f", labels = {_r_texts(spellings.values())}"
             as_factor = f"factor({own}, levels = {_r_texts(spellings)}{labels})"
             lines.append(f"{own} <- {f'as.logical({own})' if set(levels) <= {'FALSE', 'TRUE'} else as_factor}")
-        return [*lines, f"d <- na.omit(d[{_r_texts(self._names)}])", f"stopifnot(nrow(d) == {self.model.sample.n})"]
+        table = f"d[{_r_texts(self._names)}]"
+        return [
+            *lines,
+            f"d <- {table if self._has_gaps else f'na.omit({table})'}",
+            f"stopifnot(nrow(d) == {self._sample.n})",
+        ]
 
     def in_r(self) -> str:
         spec, remedy = self.model.fit.model, self.model.remedy
@@ -106,6 +131,7 @@ class Scripts:
         if spec.weights:
             arguments.append(f"weights = {r_name(spec.weights)}")
         lines.append(f"m <- {spec.family.r_function}({', '.join(arguments)})")
+        lines += ["d <- d[rownames(model.frame(m)), , drop = FALSE]"] if self._has_gaps else []
         lines += [f"group <- d${r_name(spec.cluster)}"] if spec.cluster else []
         lines += [remedy.in_r if remedy else "result <- coef(summary(m))", "print(result)"]
         lines += ["influential <- head(sort(cooks.distance(m), decreasing = TRUE), 3)", "print(influential)"]
@@ -124,7 +150,8 @@ class Scripts:
         for name, levels in self._levels.items():
             values = f"d[{name!r}]{'.str.upper()' if set(levels) <= {'FALSE', 'TRUE'} else ''}"
             lines.append(f"d[{name!r}] = pd.Categorical({values}.map({_spellings(levels)!r}), {list(levels)!r})")
-        return [*lines, f"d = d[{self._names!r}].dropna()", f"assert len(d) == {self.model.sample.n}"]
+        lines.append(f"d = d[{self._names!r}]{'' if self._has_gaps else '.dropna()'}")
+        return [*lines, f"assert len(d) == {self._sample.n}"]
 
     def in_python(self) -> str:
         spec, remedy = self.model.fit.model, self.model.remedy

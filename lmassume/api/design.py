@@ -11,7 +11,7 @@ from lmassume.diagnosis.findings import Diagnosis
 from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign, subject_of
 from lmassume.errors import InputError
-from lmassume.formula.terms import find_column
+from lmassume.formula.reading import find_column
 from lmassume.formula.variables import Factor
 from lmassume.model import tabular
 from lmassume.model.fit import Fit

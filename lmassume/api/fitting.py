@@ -10,7 +10,8 @@ import pandas as pd
 from lmassume.api.summary import summary
 from lmassume.errors import DataWarning, InputError
 from lmassume.formula.matrix import check_magnitude
-from lmassume.formula.terms import find_column, parse
+from lmassume.formula.reading import find_column
+from lmassume.formula.terms import parse
 from lmassume.formula.variables import name_rows
 from lmassume.model import tabular
 from lmassume.model.changes import most_influential
@@ -84,11 +85,17 @@ def fit_quietly(formula: str, data: pd.DataFrame, weights: Any = None, family: s
         raise InputError("The formula must be text, such as “y ~ x”.")
     names = tabular.column_names(data)
     parsed, data = parse(formula, names), data.copy(deep=False)
+    if parsed.family and family not in ("gaussian", parsed.family):
+        raise InputError(f"The pasted call fits a {parsed.family} model, but family is “{family}”. Change one of them.")
+    family, weights = parsed.family or family, parsed.weights if weights is None else weights
     if isinstance(weights, str):
         weights = find_column(weights, names)
     elif weights is not None:
         if np.ndim(weights) != 1 or len(weights) != len(data):
             raise InputError(f"weights must be a column's name, or one number for each of the {len(data):,} rows.")
+        index = weights.index if isinstance(weights, pd.Series) else data.index
+        if not (index.equals(data.index) or (index.is_unique and index.isin(data.index).all())):
+            raise InputError("The weights' index is not the data's. To match them by position, add .to_numpy().")
         data["(weights)"], weights = weights, "(weights)"
     return build(Model(parsed, find_family(family), weights), data)
 

@@ -22,7 +22,7 @@ from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign
 from lmassume.entries import Range
 from lmassume.errors import InputError
-from lmassume.formula.terms import find_column
+from lmassume.formula.reading import find_column
 from lmassume.model.fit import Fit
 from lmassume.model.remedies import REMEDIES
 from lmassume.simulation.likeness import Likeness

@@ -15,9 +15,12 @@ from lmassume.entries import Range
 from lmassume.errors import DataWarning, InputError
 from lmassume.figures.export import to_plotly
 from lmassume.figures.real_data import panels
-from lmassume.formula.terms import find_column
+from lmassume.formula.reading import find_column
+from lmassume.formula.variables import name_rows
 from lmassume.model import tabular
 from lmassume.model.changes import robust_errors
+from lmassume.model.fit import Fit
+from lmassume.stats.arrays import Array
 from lmassume.stats.residual_tests import variance_inflations
 
 _LEVELS = Range(0.01, 0.99999)
@@ -56,6 +59,15 @@ def augment(model: FittedModel) -> pd.DataFrame:
     return rows.assign(**fit.family.row_measures(fit))
 
 
+def _beyond_the_data(fit: Fit, rows: Array) -> Array:
+    """The new rows in which an aliased column is not the same combination of the others as it is in the data."""
+    found, basis = np.zeros(len(rows), dtype=bool), fit.solution.basis
+    for at in np.flatnonzero(~basis.kept).tolist():
+        own = fit.regression.columns[at - fit.regression.intercept]
+        found |= np.abs(basis.solve(own).at(rows) - rows[:, at]) > 1e-7 * (np.abs(own).max() + np.abs(rows[:, at]))
+    return found
+
+
 def predict(
     model: FittedModel,
     new: pd.DataFrame | None = None,
@@ -77,7 +89,7 @@ def predict(
         warnings.warn(
             "No weights were given for the new rows, so each has weight 1, as in R.", DataWarning, stacklevel=2
         )
-    names, predictors = tabular.column_names(new), fit.model.formula.predictors
+    names, predictors = tabular.column_names(new), fit.model.formula.needed
     table = tabular.select(new, [find_column(name, names) for name in predictors]).set_axis(predictors, axis=1)
     usable, values = tabular.complete_rows(table), np.full((len(new), 3), np.nan)
     if np.ndim(weights) > 1 or np.size(weights) not in (1, len(new)) or (weights is not None and np.min(weights) <= 0):
@@ -85,8 +97,13 @@ def predict(
     if usable.any():
         sample = tabular.to_sample(table[usable])
         given = np.broadcast_to(1.0 if weights is None else weights, len(new))[usable]
-        bands = fit.bands(fit.matrix.rows(sample.variables, sample.rows), _LEVELS.check("level", level), given)
-        values[usable] = np.column_stack(bands[interval == "prediction"])
+        rows, offset = (each(sample.variables, sample.rows) for each in (fit.matrix.rows, fit.matrix.offset))
+        bands = fit.bands(np.asarray(rows), _LEVELS.check("level", level), given, offset)
+        unknown = _beyond_the_data(fit, np.asarray(rows))
+        values[usable] = np.where(unknown[:, None], np.nan, np.column_stack(bands[interval == "prediction"]))
+        if unknown.any():
+            cause = "it needs a term that has no estimate, as for a combination of levels that the data lack"
+            warnings.warn(f"No prediction for {name_rows(sample.rows, unknown)}: {cause}.", DataWarning, stacklevel=2)
     if fit.flaw:
         values[:, 1:] = np.nan
     return pd.DataFrame(values, index=new.index, columns=["fit", "lwr", "upr"])

@@ -138,7 +138,10 @@ class Diagnosis:
     @cached_property
     def is_yes_or_no(self) -> bool:
         """Whether a linear model has been fitted to a response with two values."""
-        return self.subject.fit.family.has_noise and len(np.unique(self.subject.y)) == 2 < len(self.subject.y) - 4
+        return (
+            self.subject.fit.family.has_noise
+            and len(np.unique(self.subject.fit.regression.y)) == 2 < len(self.subject.y) - 4
+        )
 
     @property
     def is_dependent(self) -> bool:

@@ -96,7 +96,7 @@ class Trials:
 
     def _rescaled(self) -> Candidates:
         formula = self._model.formula
-        if formula.response.kind != "name" or not self.fit.family.has_noise:
+        if formula.response.kind != "name" or formula.offsets or not self.fit.family.has_noise:
             return
         name, logged = formula.response.name, replace(formula, response=call("log", formula.response))
         yield f"Take the log of {name}", logged

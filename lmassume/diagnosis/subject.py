@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from lmassume.formula.evaluation import Evaluator
 from lmassume.formula.grammar import Node, variable
 from lmassume.formula.variables import Factor
 from lmassume.model.fit import Fit
@@ -111,9 +110,11 @@ class Subject:
 
     @cached_property
     def y(self) -> Array:
-        """For a logistic model, the working response of its last step."""
+        """Less any offset. For a logistic model, the working response of its last step."""
         fit = self.fit
-        return fit.regression.y if fit.family.has_noise else fit.fitted + self.given[0].colour(fit.solution.residuals)
+        if fit.family.has_noise:
+            return fit.regression.net().y
+        return np.asarray(fit.fitted - fit.regression.offset + self.given[0].colour(fit.solution.residuals))
 
     @cached_property
     def groups(self) -> Array | None:
@@ -127,7 +128,7 @@ class Subject:
     @cached_property
     def predictors(self) -> list[Direction]:
         sample, formula, found = self.fit.sample, self.fit.model.formula, []
-        evaluator = Evaluator(sample.variables, sample.rows, self.fit.matrix.learnt)
+        evaluator = replace(sample.evaluator(), learnt=dict(self.fit.matrix.learnt))
         for name in formula.predictors:
             own = [node for node in formula.variables if set(node.names()) == {name}]
             node = own[0] if len(own) == 1 else variable(name)

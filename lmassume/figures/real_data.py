@@ -16,7 +16,7 @@ from lmassume.figures.panels import four_panels, observations
 from lmassume.figures.plot import Axis, Plot, across, guide
 from lmassume.figures.scatter import fitted_line
 from lmassume.figures.thinning import thinned
-from lmassume.formula.evaluation import MAX_LEVELS
+from lmassume.formula.factor_functions import MAX_LEVELS
 from lmassume.model.families import LINEAR, LOGISTIC
 from lmassume.model.fit import Fit
 from lmassume.stats.arrays import Array
@@ -29,7 +29,7 @@ _POINT_AT = "Point at a row to mark it in every plot."
 
 def _lone_number(fit: Fit) -> str | None:
     names = fit.formula.predictors
-    return names[0] if len(names) == 1 and not fit.matrix.levels else None
+    return names[0] if len(names) == 1 and not (fit.matrix.levels or fit.formula.offsets) else None
 
 
 def _response(fit: Fit) -> tuple[Axis, Array]:

@@ -1,5 +1,6 @@
 """Formula text to a syntax tree. The text is only ever parsed, never run."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,18 +13,32 @@ from lmassume.errors import InputError
 MAX_LENGTH, MAX_DEPTH = 500, 20
 
 GRAMMAR = r"""
-    start: sum "~" sum
+    ?start: formula
+    ?formula: either | either TILDE either -> binary
+    ?either: both | either OR both -> binary
+    ?both: negation | both AND negation -> binary
+    ?negation: test | NOT negation -> unary
+    ?test: sum | sum COMPARE sum -> binary
     ?sum: product | sum (PLUS | MINUS) product -> binary
-    ?product: cross | product (TIMES | OVER) cross -> binary
+    ?product: among | product (TIMES | OVER) among -> binary
+    ?among: cross | among IN cross -> binary
     ?cross: signed | cross COLON signed -> binary
     ?signed: power | (PLUS | MINUS) signed -> unary
     ?power: atom | atom HAT signed -> binary
     ?atom: NUMBER -> number
         | WORD -> word
         | QUOTED -> quoted
-        | "(" sum ")" -> group
-        | WORD "(" argument ("," argument)* ")" -> call
-    ?argument: sum | WORD "=" sum -> keyword
+        | TEXT -> text
+        | "(" either ")" -> group
+        | WORD "(" (argument ("," argument)*)? ")" -> call
+    ?argument: formula | WORD "=" formula -> keyword
+    TILDE: "~"
+    OR: "|"
+    AND: "&"
+    NOT: "!"
+    IN: "%in%"
+    COMPARE: /[<>]=?|[=!]=/
+    TEXT: /"([^"\\]|\\["'\\])*"|'([^'\\]|\\["'\\])*'|“[^”]*”/
     PLUS: "+"
     MINUS: "-" | "\u2212"
     TIMES: "*"
@@ -40,18 +55,22 @@ _RESERVED = frozenset(
     "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA . ...".split()  # noqa: SIM905
 )
 _HINTS = {
-    "|": "The | sign belongs to mixed models, which lmassume does not fit. Add the group as a term, as in y ~ x + g.",
-    "%": "%in% and other % operators are not supported. Write an interaction as a:b.",
+    "%": 'The only % operator is %in%, as in I(g %in% c("a", "b")).',
+    "[": "A formula cannot pick rows or columns with [ ]. Write the column's name alone.",
+    "&&": "Write & for “and”.",
+    "||": "Write | for “or”.",
     "$": "Write the column's name alone, without the data frame and the $.",
     "**": "Write a power with ^ inside I(), as in I(x^2).",
-    '"': "Put a name with spaces in backticks, as in `body mass`.",
-    "'": "Put a name with spaces in backticks, as in `body mass`.",
+    '"': "A quotation mark is not closed. A name with spaces goes in backticks, as in `body mass`.",
+    "'": "A quotation mark is not closed. A name with spaces goes in backticks, as in `body mass`.",
 }
+NO_TILDE = "A formula has a response, one ~ and the predictors, as in y ~ x + z."
+TESTS = frozenset({"<", "<=", ">", ">=", "==", "!=", "&", "|", "!"})
 
 
 @dataclass(frozen=True)
 class Node:
-    """`kind` is name, number, dot, call, keyword, group or an operator. `text` is how R would print it."""
+    """`kind` is name, number, text, logical, dot, call, keyword, group or an operator. `text` is as R prints it."""
 
     kind: str
     text: str
@@ -86,13 +105,15 @@ def variable(name: str) -> Node:
 
 
 def number(value: float) -> Node:
+    if not np.isfinite(value):
+        raise InputError("A number in the formula is too large.")
     return Node("number", r_number(value), repr(float(value)))
 
 
 def combine(kind: str, *parts: Node, name: str = "") -> Node:
     texts = [part.text for part in parts]
-    chained = len(parts) == 2 and kind in {"+", "-", "*", "/", ":"}
-    depth = max(part.depth for part in parts) + (not chained)
+    chained = len(parts) == 2 and kind in {"+", "-", "*", "/", ":", "~"}
+    depth = max((part.depth for part in parts), default=0) + (not chained)
     if depth > MAX_DEPTH:
         raise InputError(f"A formula can nest at most {MAX_DEPTH} levels deep.")
     if kind in {"call", "group"}:
@@ -102,7 +123,7 @@ def combine(kind: str, *parts: Node, name: str = "") -> Node:
     elif len(parts) == 1:
         text = kind + texts[0]
     else:
-        text = (f" {kind} " if kind in "+-*" else kind).join(texts)
+        text = (kind if kind in {"/", ":", "^"} else f" {kind} ").join(texts)
     return Node(kind, text, name, parts, depth)
 
 
@@ -111,10 +132,7 @@ def call(function: str, *arguments: Node) -> Node:
 
 
 @v_args(inline=True)
-class _Build(Transformer[Token, tuple[Node, Node]]):
-    def start(self, left: Node, right: Node) -> tuple[Node, Node]:
-        return left, right
-
+class _Build(Transformer[Token, Node]):
     def binary(self, left: Node, sign: Token, right: Node) -> Node:
         return combine(sign.replace("−", "-"), left, right)
 
@@ -126,10 +144,16 @@ class _Build(Transformer[Token, tuple[Node, Node]]):
 
     def word(self, token: Token) -> Node:
         special = {".": "dot", "TRUE": "logical", "FALSE": "logical"}
-        return Node(special[token], str(token)) if token in special else variable(str(token))
+        return Node(special[token], str(token), str(token)) if token in special else variable(str(token))
 
     def quoted(self, token: Token) -> Node:
         return variable(re.sub(r"\\(.)", r"\1", token[1:-1], flags=re.S))
+
+    def text(self, token: Token) -> Node:
+        value = token[1:-1] if token[0] == "“" else re.sub(r"\\(.)", r"\1", token[1:-1])
+        if not value.isprintable():
+            raise InputError("Text in quotation marks cannot hold a line break or another invisible character.")
+        return Node("text", json.dumps(value, ensure_ascii=False), value)
 
     def group(self, inner: Node) -> Node:
         return combine("group", inner)
@@ -146,21 +170,22 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr", transformer=_Build())
 
 
-def parse_sides(text: str) -> tuple[Node, Node]:
-    """The response and the right-hand side."""
+def parse_tree(text: str) -> Node:
+    """Without any assignment in front, such as "m <-"."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula can have at most {MAX_LENGTH} characters; this one has {len(text):,}.")
+    text = re.sub(r"\A\s*[\w.]+\s*(?:<-|=(?=\s*(?:lm|glm|aov)\())", "", text)
     try:
-        sides: tuple[Node, Node] = _parser().parse(text)  # type: ignore[assignment]
+        tree: Node = _parser().parse(text)  # type: ignore[assignment]
     except UnexpectedInput as error:
         raise InputError(_explain(text, error)) from None
-    return sides
+    return tree
 
 
 def _explain(text: str, error: UnexpectedInput) -> str:
-    bare = re.sub(r"`[^`]*`", "", text)
+    bare = re.sub(r"""`[^`]*`|"[^"]*"|'[^']*'""", "", text)
     if bare.count("~") != 1 or bare.strip().startswith("~"):
-        return "A formula has a response, one ~ and the predictors, as in y ~ x + z."
+        return NO_TILDE
     for sign, hint in _HINTS.items():
         if sign in bare:
             return hint
@@ -169,4 +194,6 @@ def _explain(text: str, error: UnexpectedInput) -> str:
     if getattr(getattr(error, "token", None), "type", "") == "$END":
         return "The formula stops too early: something must follow its last sign."
     rest = text[error.pos_in_stream :][:20]
+    if rest.startswith("="):
+        return 'To test for equality, write ==, as in I(g == "a").'
     return f"The formula cannot be read from “{rest}”. Join terms with +, and put a name with spaces in backticks."

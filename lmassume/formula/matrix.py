@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from lmassume.errors import InputError
-from lmassume.formula.evaluation import Evaluator, Value, check_level_count
+from lmassume.formula.calls import Value
+from lmassume.formula.evaluation import Evaluator
+from lmassume.formula.factor_functions import check_level_count
 from lmassume.formula.grammar import Node
 from lmassume.formula.terms import MAX_COLUMNS, Formula, Term, term_label
 from lmassume.formula.variables import Factor, Variables, name_rows
@@ -68,13 +70,16 @@ class ModelMatrix:
         values = {node: self._as_learnt(node, evaluator.value(node), labels) for node in self.formula.variables}
         return stack([np.ones(len(labels))] * self.formula.intercept + self.columns(values), axis=-1)
 
+    def offset(self, new: Variables, labels: Array) -> Array | float:
+        return sum(map(Evaluator(new, labels, self.learnt).numbers, self.formula.offsets), 0.0)
+
     def _as_learnt(self, node: Node, value: Value, labels: Array) -> Value:
         if isinstance(value, Factor) != (node in self.levels):
             raise InputError(f"{node.text} must hold {'text' if node in self.levels else 'numbers'}, as in the fit.")
         if not isinstance(value, Factor):
             return value
         known = self.levels[node]
-        codes = np.array([known.index(level) if level in known else -1 for level in value.levels])[value.codes]
+        codes = value.with_levels(known).codes
         if (codes < 0).any():
             raise InputError(f"{node.text} has a level that the fit never saw in {name_rows(labels, codes < 0)}.")
         return Factor(codes, known)
@@ -127,13 +132,15 @@ def _check_size(count: int, n: int) -> None:
         )
 
 
-def learn(formula: Formula, variables: Variables, rows: Array) -> tuple[ModelMatrix, list[Array]]:
+def learn(formula: Formula, evaluator: Evaluator) -> tuple[ModelMatrix, list[Array]]:
     """The matrix and its columns, without the intercept's."""
-    evaluator, values, held = Evaluator(variables, rows), {}, 0
+    rows, values, held = evaluator.rows, {}, 0
     _check_size(len(formula.terms) + formula.intercept, len(rows))
     for node in formula.variables:
         values[node] = value = evaluator.value(node)
         _check_size(held := held + (len(value) if isinstance(value, list) else 1), len(rows))
+    for node in formula.offsets:
+        evaluator.numbers(node)
     levels = {node: _check_levels(node, value) for node, value in values.items() if isinstance(value, Factor)}
     codings = _codings(formula, values)
     _check_size(formula.intercept + sum(math.prod(map(len, coding)) for coding in codings.values()), len(rows))

@@ -1,12 +1,12 @@
 """A formula's terms, expanded and ordered as R does."""
 
-import difflib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from lmassume.errors import InputError
-from lmassume.formula.grammar import Node, combine, parse_sides, variable
+from lmassume.formula.grammar import TESTS, Node, variable
+from lmassume.formula.reading import read_sides
 
 MAX_POWER, MAX_COLUMNS = 3, 200
 
@@ -15,7 +15,7 @@ Term = tuple[Node, ...]
 
 
 def term_label(term: Term) -> str:
-    return ":".join(node.text for node in term)
+    return ":".join(f"({node.text})" if node.kind in TESTS else node.text for node in term)
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,15 @@ class Formula:
     response: Node
     terms: tuple[Term, ...]
     intercept: bool = True
+    # What is added to the linear predictor with a coefficient of one.
+    offsets: tuple[Node, ...] = ()
+    # What a pasted call of lm or glm asked for.
+    family: str | None = field(default=None, compare=False)
+    weights: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         right = [*["0"] * (not self.intercept), *map(term_label, self.terms)]
+        right += [f"offset({node.text})" for node in self.offsets]
         return f"{self.response.text} ~ {' + '.join(right) or '1'}"
 
     @property
@@ -38,7 +44,12 @@ class Formula:
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys([*self.response.names(), *self.predictors]))
+        return list(dict.fromkeys([*self.response.names(), *self.needed]))
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that a prediction takes."""
+        return list(dict.fromkeys([*self.predictors, *(name for node in self.offsets for name in node.names())]))
 
     def with_variables(self, change: Callable[[Node], Node]) -> "Formula":
         return replace(self, terms=tuple(dict.fromkeys(tuple(map(change, term)) for term in self.terms)))
@@ -46,26 +57,6 @@ class Formula:
     def plus(self, *nodes: Node) -> "Formula":
         """With one more term: the product of these variables."""
         return replace(self, terms=tuple(sorted(dict.fromkeys([*self.terms, nodes]), key=len)))
-
-
-def find_column(name: str, columns: Sequence[str]) -> str:
-    """The column with this name, or the only one that differs from it just in letter case."""
-    if name in columns:
-        return name
-    alike = [column for column in columns if column.casefold() == name.casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    nearest = alike or difflib.get_close_matches(name, columns, n=1, cutoff=0.5)
-    hint = f"Did you mean {variable(nearest[0]).text}?" if nearest else f"The columns are {', '.join(columns[:12])}."
-    raise InputError(f"There is no column named “{name}”. {hint}")
-
-
-def _resolved(node: Node, columns: Sequence[str]) -> Node:
-    if node.kind == "name":
-        return variable(find_column(node.name, columns))
-    if not node.parts:
-        return node
-    return combine(node.kind, *[_resolved(part, columns) for part in node.parts], name=node.name)
 
 
 class _Expansion:
@@ -81,7 +72,16 @@ class _Expansion:
             case "number", _ if node.text in {"0", "1"}:
                 self.intercept = (node.text == "1") == adding
                 return []
-            case "name" | "call" | "dot", _:
+            case "|", _:
+                raise InputError(
+                    "The | sign belongs to mixed models, which lmassume does not fit. Add the group as a term, as in "
+                    "y ~ x + g. For “or”, put the test inside I()."
+                )
+            case "%in%", _:
+                raise InputError(f"Write an interaction as a:b. To test with %in%, write I({node.text}).")
+            case "text", _:
+                raise InputError(f"A column's name goes in backticks, not quotation marks: {variable(node.name).text}.")
+            case kind, _ if kind in {"name", "call", "dot", *TESTS}:
                 found = self.others if node.kind == "dot" else [node]
                 for one in found:
                     self.seen.setdefault(one, len(self.seen))
@@ -130,13 +130,19 @@ class _Expansion:
 
 
 def parse(text: str, columns: Sequence[str]) -> Formula:
-    response, right = (_resolved(side, columns) for side in parse_sides(text))
+    response, right, family, weights = read_sides(text, columns)
+    if right.kind in TESTS - {"|"} and any(part.kind in {"+", "*", ":"} for part in right.parts):
+        raise InputError(f"All of {right.text} would be one test. Put I() around the comparison, as in I(x > 5).")
     if not response.names():
         raise InputError(f"The response, {response.text}, must use a column of the data.")
     expansion = _Expansion(name for name in columns if name not in response.names())
     expanded = sorted(expansion.unique(expansion.terms(right)), key=len)
     terms = tuple(tuple(sorted(term, key=expansion.seen.__getitem__)) for term in expanded)
-    formula = Formula(response, terms, expansion.intercept)
+    alone = [term for term in terms if len(term) == 1 and term[0].kind == "call" and term[0].name == "offset"]
+    if any(len(node.parts) != 1 for (node,) in alone):
+        raise InputError("Write an offset as offset(x).")
+    terms, offsets = tuple(term for term in terms if term not in alone), tuple(node.parts[0] for (node,) in alone)
+    formula = Formula(response, terms, expansion.intercept, offsets, family, weights)
     if response in formula.variables or set(response.names()) <= set(formula.predictors):
         raise InputError(f"The response, {response.text}, cannot also be a predictor. Remove it after the ~.")
     if not terms and not formula.intercept:

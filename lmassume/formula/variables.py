@@ -1,7 +1,9 @@
 """The columns that a formula reads: numbers and factors."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -11,16 +13,37 @@ from lmassume.wording import listed
 
 @dataclass(frozen=True)
 class Factor:
-    """A categorical variable. The first level is the baseline."""
+    """A categorical variable. The first level is the baseline, and a code of -1 is a gap."""
 
     codes: Array
     levels: tuple[str, ...]
 
+    @classmethod
+    def of_test(cls, passed: Array, is_missing: Array) -> "Factor":
+        return cls(np.where(is_missing, -1, passed), ("FALSE", "TRUE"))
+
+    @staticmethod
+    def sorted_levels(texts: Iterable[str]) -> list[str]:
+        """As R sorts them in an English locale."""
+
+        def key(level: str) -> tuple[str, str]:
+            letters = unicodedata.normalize("NFD", level)
+            return "".join(each for each in letters if not unicodedata.combining(each)).casefold(), level.swapcase()
+
+        return sorted(texts, key=key)
+
+    @property
+    def is_logical(self) -> bool:
+        return set(self.levels) <= {"FALSE", "TRUE"}
+
+    def with_levels(self, levels: Sequence[str]) -> "Factor":
+        """A row whose level is not among them becomes a gap."""
+        position = {level: code for code, level in enumerate(levels)}
+        return Factor(np.array([*(position.get(level, -1) for level in self.levels), -1])[self.codes], tuple(levels))
+
     def observed(self) -> "Factor":
         """Without the levels that no row has."""
-        present = np.bincount(self.codes, minlength=len(self.levels)) > 0
-        levels = tuple(level for level, there in zip(self.levels, present, strict=True) if there)
-        return Factor((np.cumsum(present) - 1)[self.codes], levels)
+        return self.with_levels(list(compress(self.levels, np.bincount(self.codes, minlength=len(self.levels)))))
 
 
 Variables = Mapping[str, Array | Factor]

@@ -40,12 +40,8 @@ def with_fields(**fields: Any) -> Change:
 
 
 def _numeric_variables(case: Case) -> list[Node]:
-    return [
-        node
-        for node in case.model.formula.variables
-        if node.name not in {"factor", "as.factor", "poly", "ns"} or node.kind == "name"
-        if not any(isinstance(case.sample.variables[name], Factor) for name in node.names())
-    ]
+    evaluator = case.sample.evaluator()
+    return [node for node in case.model.formula.variables if isinstance(evaluator.value(node), np.ndarray)]
 
 
 def bending(function: str, *arguments: float) -> Change:
@@ -66,6 +62,8 @@ def raising(power: float | Literal["box-cox"]) -> Change:
     def change(case: Case) -> Model:
         if case.model.power is not None:
             raise InputError("This model already fits a power of y. Start again from the plain fit.")
+        if case.model.formula.offsets:
+            raise InputError("An offset is on the scale of y, so y cannot be raised to a power beside it.")
         return replace(case.model, power=power)
 
     return change

@@ -1,13 +1,14 @@
 """The two kinds of response: a measurement, and a yes or no."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import special
 
 from lmassume.errors import InputError
-from lmassume.formula.evaluation import Evaluator
 from lmassume.formula.grammar import Node
 from lmassume.model.fit import Family, Fit, Flaw
-from lmassume.model.response import Response, successes
+from lmassume.model.response import Response, measurements, successes
 from lmassume.model.sample import Sample
 from lmassume.stats import influence
 from lmassume.stats.arrays import Array, ratio, sum_of_squares
@@ -46,7 +47,7 @@ class _Linear(Family):
     has_noise = True
 
     def response(self, node: Node, sample: Sample, weights: Array | None) -> Response:
-        return Response(Evaluator(sample.variables, sample.rows).numbers(node), weights)
+        return Response(measurements(node, sample), weights)
 
     def estimate(self, regression: Regression) -> Estimate:
         return least_squares(regression)
@@ -154,7 +155,12 @@ class _Logistic(Family):
         made, missed = share * trials, (1 - share) * trials
         ways = special.gammaln(trials + 1) - special.gammaln(made + 1) - special.gammaln(missed + 1)
         log_likelihood = (ways + made * np.log(chance) + missed * np.log1p(-chance)).sum()
-        null = np.average(share, weights=trials) if fit.regression.intercept else 0.5
+        null: Array | float = np.average(share, weights=trials) if fit.regression.intercept else 0.5
+        if fit.formula.offsets:
+            alone = (
+                logistic(replace(fit.regression, columns=[])).solution.coefficients if fit.regression.intercept else 0
+            )
+            null = probability(np.asarray(alone + fit.regression.offset))
         return {
             "null.deviance": deviances(share, trials, np.asarray(null)).sum(),
             "df.null": fit.sample.n - fit.regression.intercept,

@@ -116,8 +116,9 @@ class Model:
         """All that comes before the estimator, and so most of what can be refused."""
         if self.prepare:
             sample = self.prepare(replace(self, prepare=None), sample)
-        (matrix, columns), response = learn(self.formula, sample.variables, sample.rows), self.response(sample)
-        regression, power = Regression(columns, response.values, self.formula.intercept, response.weights), None
+        (matrix, columns), response = learn(self.formula, sample.evaluator()), self.response(sample)
+        offset = matrix.offset(sample.variables, sample.rows)
+        regression, power = Regression(columns, response.values, self.formula.intercept, response.weights, offset), None
         if self.power is not None:
             regression, power = raised(regression, self.power, self.formula.response, sample.rows)
         return Problem(self, sample, matrix, regression, power)
@@ -137,7 +138,10 @@ class Problem:
     power: Power | None
 
     def solve(self) -> "Fit":
-        estimate = (self.model.estimator or self.model.family.estimate)(self.regression)
+        family = self.model.family
+        estimate = (self.model.estimator or family.estimate)(
+            self.regression.net() if family.has_noise else self.regression
+        )
         return Fit(self.model, self.sample, self.matrix, self.regression, self.power, estimate)
 
 
@@ -187,7 +191,7 @@ class Fit(Problem):
     def fitted(self) -> Array:
         """On the scale of the fit: after any power, and in log odds for a logistic model."""
         if self.is_weighted:
-            return self.solution.at(self.regression.rows())
+            return self.solution.at(self.regression.rows()) + self.regression.offset
         return np.asarray(self.regression.y - self.solution.residuals)
 
     @cached_property
@@ -228,9 +232,11 @@ class Fit(Problem):
         below, above = self.uncertainty.margins(self.solution.basis.loadings(rows), level)
         return Interval(centre, centre + below, centre + above)
 
-    def bands(self, rows: Array, level: float, weights: Array | float = 1.0) -> tuple[Interval, Interval]:
+    def bands(
+        self, rows: Array, level: float, weights: Array | float = 1.0, offset: Array | float = 0.0
+    ) -> tuple[Interval, Interval]:
         """For the mean and for a new observation, on the response's original scale."""
-        centre, uncertainty = self.solution.at(rows), self.uncertainty
+        centre, uncertainty = self.solution.at(rows) + offset, self.uncertainty
         error = uncertainty.standard_error(self.solution.basis.loadings(rows))
         margin = uncertainty.margin(error, level)
         if self.model.quantile_prediction:

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lmassume.errors import InputError
-from lmassume.formula.evaluation import Evaluator
 from lmassume.formula.grammar import Node, call, combine, number
 from lmassume.formula.variables import Factor, name_rows
 from lmassume.model.sample import Sample
@@ -61,9 +60,24 @@ def raised(
     return replace(regression, y=power.apply(regression.y)), power
 
 
+def describe_text(response: Node, value: Factor) -> str:
+    shown = ", ".join(f"“{level}”" for level in value.levels[:6]) + "…" * (len(value.levels) > 6)
+    return f"The response, {response.text}, is text with {len(value.levels)} values ({shown})"
+
+
+def measurements(response: Node, sample: Sample) -> Array:
+    evaluator = sample.evaluator()
+    if isinstance(value := evaluator.value(response), Factor) and not value.is_logical:
+        raise InputError(
+            f"{describe_text(response, value)}. A linear model needs numbers; for exactly two values, fit a logistic "
+            "(binomial) one."
+        )
+    return value if isinstance(value, np.ndarray) else evaluator.numbers(response)
+
+
 def successes(response: Node, sample: Sample, weights: Array | None) -> Response:
     """The share of successes in each row, weighted by the number of trials if that is not one."""
-    evaluator = Evaluator(sample.variables, sample.rows)
+    evaluator = sample.evaluator()
     if response.kind == "call" and response.name == "cbind":
         if len(response.parts) != 2 or not all(part.names() for part in response.parts) or weights is not None:
             raise InputError("Write the response as cbind(successes, failures), with two columns and no weights.")
@@ -81,6 +95,10 @@ def successes(response: Node, sample: Sample, weights: Array | None) -> Response
         np.isin(value, (0, 1)) if weights is None else (value >= 0) & (value <= 1)
     ):
         return Response(value, weights, f"{response.text} = 1")
+    if isinstance(value, Factor):
+        raise InputError(
+            f"{describe_text(response, value)}, and a logistic model needs exactly two. Correct or merge some."
+        )
     raise InputError(
         f"A logistic model needs a response of 0 and 1, or text with exactly two values; {response.text} is neither. "
         "For counts, write cbind(successes, failures); for two other numbers, factor(y)."

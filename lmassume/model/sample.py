@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from lmassume.formula.evaluation import Evaluator
 from lmassume.formula.variables import Factor, Variables
 from lmassume.stats.arrays import Array, pick
 
@@ -14,6 +15,11 @@ class Sample:
     rows: Array
     # What to call a variable on an axis, where that is not its name.
     titles: Mapping[str, str] = field(default_factory=dict)
+    # The variables before rows with a gap were dropped, if any were: R's `scale` and `poly` learn from those.
+    undropped: Variables | None = None
+
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.variables, self.rows, undropped=self.undropped)
 
     @property
     def n(self) -> int:
@@ -38,4 +44,4 @@ class Sample:
             else pick(values, index)
             for name, values in self.variables.items()
         }
-        return Sample(variables, pick(self.rows, index), self.titles)
+        return Sample(variables, pick(self.rows, index), self.titles, self.undropped)

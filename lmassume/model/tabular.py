@@ -1,14 +1,13 @@
 """From a pandas table to a `Sample`: choose the rows, tell numbers from factors, and say what was done."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from lmassume.errors import InputError
-from lmassume.formula.evaluation import FACTOR_FUNCTIONS
 from lmassume.formula.grammar import Node, r_name, r_number
 from lmassume.formula.matrix import check_magnitude
 from lmassume.formula.terms import Formula
@@ -18,6 +17,8 @@ from lmassume.stats.arrays import Array
 
 _NUMBER_LIKE = r"\s*[-+−$€£]?\s*[\d.,' ]*\d[.,]?(?:[eE][-+]?\d+)?\s*[%€]?\s*"
 _DATE_LIKE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T].*)?"
+# Times, ranges, limits and mixed units. A few such values are likely to be meant as groups.
+_NEARLY_NUMBER, _MOST_BANDS = r"\s*[<>≤≥~]?=?\s*[-+−$€£]?\s*\.?\d", 10
 
 
 def _level_text(level: object) -> str:
@@ -26,17 +27,12 @@ def _level_text(level: object) -> str:
     return r_number(level) if isinstance(level, float) else str(level)
 
 
-def _as_r_sorts(level: str) -> tuple[str, str]:
-    plain = "".join(letter for letter in unicodedata.normalize("NFD", level) if not unicodedata.combining(letter))
-    return plain.casefold(), level.swapcase()
-
-
 def _factor(values: pd.Series) -> Factor:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return Factor(values.cat.codes.to_numpy(np.intp), tuple(map(_level_text, values.cat.categories))).observed()
     codes, found = pd.factorize(values)
     texts = [_level_text(level) for level in found.tolist()]
-    position = {level: place for place, level in enumerate(sorted(set(texts), key=_as_r_sorts))}
+    position = {level: place for place, level in enumerate(Factor.sorted_levels(set(texts)))}
     return Factor(np.array([position[text] for text in texts], dtype=np.intp)[codes], tuple(position))
 
 
@@ -48,7 +44,12 @@ def _refuse_disguised(name: str, factor: Factor, rows: Array) -> list[str]:
     if dates.mean() > 0.5:
         raise InputError(f"{name} holds dates. Turn them into numbers, such as days since the first. {otherwise}")
     if numbers.mean() < 0.5:
-        return []
+        if levels.str.match(_NEARLY_NUMBER).to_numpy(bool)[factor.codes].mean() <= 0.5:
+            return []
+        what = f"{name} holds values such as “{factor.levels[-1][:30]}”, which are not plain numbers"
+        if len(levels) > _MOST_BANDS:
+            raise InputError(f"{what}. Turn them into numbers in one unit, such as minutes for a time. {otherwise}")
+        return [f"{what}, so each is treated as a group."]
     stray = ~numbers if not numbers.all() else pd.to_numeric(levels, errors="coerce").isna().to_numpy()[factor.codes]
     if not stray.any():
         return [f"{name} holds numbers stored as text, so each value is treated as a group."]
@@ -75,7 +76,21 @@ def _variable(name: str, values: pd.Series, rows: Array) -> Array | Factor:
 
 
 def _outside_factor(nodes: Iterable[Node]) -> set[str]:
-    return {name for node in nodes if node.kind != "call" or node.name not in FACTOR_FUNCTIONS for name in node.names()}
+    """The columns that are not plainly meant as groups."""
+    found = set()
+    for node in nodes:
+        is_grouping = node.kind == "call" and node.name in {"factor", "as.factor", "relevel"}
+        if not (is_grouping or node.kind in {"==", "!=", "%in%"}):
+            found |= {node.name} if node.kind == "name" else _outside_factor(node.parts)
+    return found
+
+
+def _with_gaps(name: str, values: pd.Series) -> Array | Factor:
+    present = values.notna().to_numpy()
+    found = _variable(name, values[present], values.index[present].to_numpy())
+    whole = np.full(len(values), -1 if isinstance(found, Factor) else np.nan)
+    whole[present] = found.codes if isinstance(found, Factor) else found
+    return Factor(whole, found.levels) if isinstance(found, Factor) else whole
 
 
 def column_names(data: pd.DataFrame) -> list[str]:
@@ -127,6 +142,10 @@ def prepare(
     if usable.sum() < 2:
         raise InputError(f"A fit needs at least two rows with every value present; there are {usable.sum()}.")
     sample = to_sample(table if usable.all() else table[usable])
+    if not usable.all() and any(
+        node.kind != "name" for node in (formula.response, *formula.variables, *formula.offsets)
+    ):
+        sample = replace(sample, undropped={str(name): _with_gaps(str(name), values) for name, values in table.items()})
     for name in sorted(_outside_factor([formula.response, *formula.variables])):
         if not isinstance(values := sample.variables[name], Factor):
             continue

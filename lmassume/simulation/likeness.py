@@ -84,8 +84,12 @@ class Likeness:
         fit = self.account.subject.fit
         if self.term not in self._columns:
             raise InputError(f"{self.term} is not a slope that these rows can estimate, so it cannot be simulated.")
-        if not fit.family.has_noise and (fit.regression.weights is not None or self.account.of(DESIGN)):
-            raise InputError("A logistic model can be simulated only with one independent yes or no in each row.")
+        if not fit.family.has_noise and (
+            fit.regression.weights is not None or fit.formula.offsets or self.account.of(DESIGN)
+        ):
+            raise InputError(
+                "A logistic model can be simulated only with one independent yes or no in each row, and no offset."
+            )
 
     @cached_property
     def _columns(self) -> dict[str, Array]:
@@ -118,7 +122,7 @@ class Likeness:
         design[:, design.shape[1] - len(account.rows) :] = 0
         mean = account.solution.at(design)
         # Where the mean bends, the slope to catch is that of the straight fit to it.
-        straight = fit.family.estimate(replace(fit.regression, y=fit.family.mean(mean))).solution
+        straight = fit.family.estimate(replace(fit.regression, y=fit.family.mean(mean), offset=0.0)).solution
         return Population(
             Predictors(draw, (0, 1), tuple(columns), carried=("row", "along"), along="along"),
             lambda data: mean[data["row"]],

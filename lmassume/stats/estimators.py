@@ -1,7 +1,7 @@
 """Ways to fit a line other than plain least squares. Each is the one solver, called with other weights."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,11 @@ class Regression:
     y: Array
     intercept: bool = True
     weights: Array | None = None
+    # Only a logistic fit reads it. Any other is given `net`.
+    offset: Array | float = 0.0
+
+    def net(self) -> "Regression":
+        return replace(self, y=self.y - self.offset, offset=0.0) if np.ndim(self.offset) else self
 
     def solve(self, whiten: Whitener | None = None) -> Solution:
         given = unchanged if self.weights is None else weighted(self.weights)

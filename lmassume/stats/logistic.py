@@ -32,11 +32,11 @@ def logistic(regression: Regression) -> Estimate:
     for _ in range(25):
         fitted = probability(logit)
         variance = fitted * (1 - fitted)
-        working = logit + (share - fitted) / variance
+        working = logit - regression.offset + (share - fitted) / variance
         solution = solve(
             regression.columns, working, intercept=regression.intercept, whiten=weighted(trials * variance)
         )
-        proposal = solution.at(rows)
+        proposal = solution.at(rows) + regression.offset
         step = np.abs(proposal - logit).max(-1)
         before, deviance = deviance, deviances(share, trials, probability(proposal)).sum(-1)
         moving = moving & (np.abs(deviance - before) >= 1e-8 * (np.abs(deviance) + 0.1))

@@ -13,7 +13,7 @@ from pandas.api.types import is_numeric_dtype
 from lmassume.api.fitting import FittedModel, fit_quietly, remedy_quietly
 from lmassume.diagnosis.subject import SAMPLING, StudyDesign
 from lmassume.errors import InputError
-from lmassume.formula.grammar import variable
+from lmassume.formula.grammar import TESTS, variable
 from lmassume.formula.terms import Formula, additive, parse
 from lmassume.model.remedies import GROUPS, REMEDIES
 from lmassume.ui.pages.data.source import Source
@@ -139,7 +139,11 @@ def _as_picked(text: str, picked: Mapping[str, Any], source: Source) -> str:
 def families_for(formula: Formula | None, source: Source) -> list[str]:
     """Those that suit its response, the likeliest first."""
     response = formula and formula.response
-    if response and response.kind == "call" and response.name in {"cbind", "factor"}:
+    if formula and formula.family:
+        return [formula.family]
+    if response and response.kind in TESTS:
+        return ["binomial", "gaussian"]
+    if response and response.kind == "call" and response.name in {"cbind", "factor", "as.factor", "relevel"}:
         return ["binomial"]
     if not response or response.kind != "name" or (values := source.frame[response.name]).nunique() != 2:
         return ["gaussian"]
