@@ -7,6 +7,7 @@ import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from lmassume.api.fitting import FittedModel
+from lmassume.diagnosis.account import DESIGN
 from lmassume.diagnosis.findings import Diagnosis
 from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign, subject_of
@@ -69,5 +70,8 @@ def with_design(model: FittedModel, design: StudyDesign) -> tuple[Fit, StudyDesi
 
 
 def diagnosis_of(model: FittedModel, design: StudyDesign) -> Diagnosis:
-    """Nothing is worked out until it is asked for."""
-    return Diagnosis(subject_of(*with_design(model, design)), model.remedy)
+    """A guessed group stands only if its dependence is still there once the other faults are allowed for."""
+    found = Diagnosis(subject_of(*with_design(model, design)), model.remedy)
+    if found.subject.design.is_guessed and not found.comparison.account.of(DESIGN):
+        return Diagnosis(subject_of(model.fit, design), model.remedy)
+    return found

@@ -52,7 +52,7 @@ def model_title(model: FittedModel, left_out: Sequence[object] = ()) -> str:
     if model.remedy:
         parts.append(f"{model.remedy.label} by {spec.cluster}" if spec.cluster else model.remedy.label)
     if left_out:
-        parts.append(f"without rows {', '.join(map(str, left_out))}")
+        parts.append(f"without {'rows' if left_out[1:] else 'row'} {', '.join(map(str, left_out))}")
     return "; ".join(parts)
 
 

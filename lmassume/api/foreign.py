@@ -28,7 +28,10 @@ def _from_formula(model: Any, weights: Any) -> FittedModel:
 
 
 def _from_columns(model: Any, weights: Any) -> FittedModel:
-    table = pd.DataFrame(model.exog, index=model.data.row_labels, columns=list(map(str, model.exog_names)))
+    labels, dropped = model.data.row_labels, list(getattr(model.data, "missing_row_idx", ()))
+    if labels is None:
+        labels = np.delete(np.arange(len(model.endog) + len(dropped)), np.array(dropped, dtype=int))
+    table = pd.DataFrame(model.exog, index=labels, columns=list(map(str, model.exog_names)))
     constants = table.columns[(table == 1).all()][:1]
     table = table.drop(columns=constants)
     terms, response = tuple((variable(str(name)),) for name in table), variable(str(model.endog_names))
@@ -57,7 +60,8 @@ def as_model(model: Any) -> FittedModel:
     kind = type(getattr(model, "model", None)).__name__
     if kind not in {"OLS", "WLS"} or not hasattr(model, "cov_type"):
         raise InputError(
-            f"Give a model from lmassume.fit, or a fitted statsmodels OLS or WLS result; got {type(model).__name__}."
+            "Give a model from lmassume.fit, or a fitted statsmodels OLS or WLS result; got "
+            f"{kind if hasattr(model, 'cov_type') else type(model).__name__}."
         )
     found = _refitted(model, np.broadcast_to(model.model.weights, len(model.model.endog)) if kind == "WLS" else None)
     return remedy_quietly(found, "hc3") if model.cov_type.upper() == "HC3" else found

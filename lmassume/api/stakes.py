@@ -17,7 +17,7 @@ from lmassume.api.foreign import as_model
 from lmassume.api.worded import Worded
 from lmassume.diagnosis.account import DESIGN, MEAN, POINTS, SHAPE, VARIANCE
 from lmassume.diagnosis.descriptions import rows_in_words
-from lmassume.diagnosis.findings import Diagnosis
+from lmassume.diagnosis.findings import EXPLAINED, Diagnosis
 from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign
 from lmassume.entries import Range
@@ -108,13 +108,16 @@ class Stakes:
 
     def label(self, method: str) -> str:
         if method == WITHOUT_FLAGGED:
-            return f"Without {rows_in_words(self.diagnosis.subject, self.diagnosis.flagged)}"
+            rows = self.diagnosis.flagged
+            named = rows_in_words(self.diagnosis.subject, rows) if len(rows) < 3 else f"the {len(rows)} unusual rows"
+            return f"Without {named}"
         return "The plain fit" if method == CLASSICAL else REMEDIES[method].label
 
     @property
     def shown(self) -> pd.DataFrame:
-        """By label, and without a row that only repeats the first."""
-        table = self.table if self.diagnosis.flagged else self.table.drop(index=WITHOUT_FLAGGED)
+        """By label. Rows that only look odd because of another fault are not worth leaving out."""
+        points = self.diagnosis.finding(POINTS)
+        table = self.table if points.rows and points.status != EXPLAINED else self.table.drop(index=WITHOUT_FLAGGED)
         return table.rename(index=self.label).drop(columns=["term", "statistic"])
 
     @property
@@ -133,13 +136,16 @@ class Stakes:
             ]
             parts = [f"The conclusion changes: the plain {interval} {says[sides[0]]}, but {', and '.join(others)}."]
         if np.ptp(estimates := table["estimate"].dropna()) > table["std.error"].iloc[0]:
-            parts.append(f"The estimate runs from {figure(estimates.min(), 3)} to {figure(estimates.max(), 3)}.")
+            parts.append(
+                f"Its size depends on the analysis: the estimate runs from {figure(estimates.min(), 3)} to "
+                f"{figure(estimates.max(), 3)}."
+            )
         if account.of(DESIGN):
             parts.append("The rows are not independent, so trust only an analysis that allows for that.")
         if "cluster" in self.table.index and (count := self.diagnosis.subject.group_count) < FEWEST_GROUPS:
             parts.append(f"With only {count} groups, cluster-robust errors are unreliable too.")
         if account.of(MEAN):
-            parts.append("All of these share a mean that does not fit, so mend that first.")
+            parts.append("All of these share a mean that does not fit, so change the formula first.")
         return " ".join(parts)
 
     @cached_property

@@ -43,7 +43,12 @@ def _mean(found: Explanation, subject: Subject) -> Description:
 
 
 def _variance(found: Explanation, subject: Subject) -> Description:
-    assert isinstance(found.pattern, Spread)
+    if not isinstance(found.pattern, Spread):
+        text = (
+            f"The counts scatter {figure(np.exp(found.size))} times as widely as independent trials would "
+            "(overdispersion), so the plain intervals are too narrow."
+        )
+        return Description(text, Alike("correlated", "classes"))
     (direction,), sd, times = found.along, found.pattern.sd, figure(np.exp(found.size))
     if direction.is_factor:
         own = subject.fit.matrix.levels.get(direction.node) if direction.node else None
@@ -61,6 +66,8 @@ def _variance(found: Explanation, subject: Subject) -> Description:
     elif middle > 1.2 * max(low, high):
         verb, kind = "widens and narrows again", "bulge"
     text = f"The spread {verb} along {direction.name}: at its widest it is about {times} times its narrowest."
+    if subject.fit.model.weights:
+        text += " That is after your weights, so they do not match the errors."
     return Description(text, Alike("heteroscedastic", kind))
 
 
@@ -83,6 +90,8 @@ def _points(found: Explanation, subject: Subject) -> Description:
     text = (
         f"R{named[1:]} {verb} {'over ' if size < found.size else ''}{figure(size)} SDs from the fit to the other rows."
     )
+    if found.kind == "outcome":
+        text = f"The outcome of {named} is very unlikely under the fit to the other rows."
     is_far_out = subject.fit.hat[list(found.rows)].max() > 2 * subject.fit.hat.mean()
     return Description(text, Alike("leverage", "influential" if is_far_out else "outlier"))
 

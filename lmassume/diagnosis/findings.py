@@ -12,6 +12,7 @@ from lmassume.diagnosis.comparison import Comparison, compare
 from lmassume.diagnosis.descriptions import Alike, describe, response_hint, rows_in_words
 from lmassume.diagnosis.steps import Step, Trials
 from lmassume.diagnosis.subject import SAMPLING, Subject
+from lmassume.model.fit import Fit
 from lmassume.model.remedies import Remedy
 from lmassume.stats import influence
 from lmassume.stats.least_squares import orthogonalise
@@ -40,7 +41,7 @@ TITLES = {
 HIGH_VIF, FEW_ROWS = 10, 30
 _QUIET = {
     DESIGN: "The residuals show no clear dependence.",
-    POINTS: "No row stands clearly apart, or sways the fit by itself.",
+    POINTS: "No row stands clearly apart, or passes a Cook's distance of 0.5.",
     MEAN: "No curve or interaction fits clearly better.",
     VARIANCE: "The spread is about even along each predictor and the fitted values.",
     SHAPE: "The errors are not clearly different from normal.",
@@ -48,7 +49,7 @@ _QUIET = {
 _ADVICE = {
     DESIGN: "Plain standard errors assume independent rows, so they can be far off here.",
     POINTS: "Check such a row against its source. Being unusual is no reason to drop it: report both fits.",
-    MEAN: "Mend the mean first: until then the fit is too high in some places and too low in others.",
+    MEAN: "Change the formula first: until then the fit is too high in some places and too low in others.",
     VARIANCE: "The coefficients stay unbiased, but their intervals and the prediction intervals can mislead.",
     SHAPE: "This matters most for prediction intervals. With many rows, it hardly affects the coefficients' intervals.",
 }
@@ -101,7 +102,7 @@ def _collinearity(subject: Subject) -> Finding:
         if term in owner
     ]
     if len(set(owner.values())) < 2 or not fit.regression.intercept:
-        return Finding(COLLINEARITY, QUIET, "It takes two or more predictors, in a model with an intercept.")
+        return Finding(COLLINEARITY, QUIET, "This does not apply: it takes two or more predictors, and an intercept.")
     basis = fit.solution.basis
     if len(own) < len(fit.regression.columns):
         basis = orthogonalise([values for _, values in own], fit.sample.n, whiten=basis.whiten)
@@ -120,6 +121,13 @@ def _collinearity(subject: Subject) -> Finding:
         advice="No assumption is broken, and predictions are unharmed. The data cannot tell these effects apart.",
         alike=Alike("two-predictors", "collinear"),
     )
+
+
+def _strongest_pull(fit: Fit) -> str:
+    sizes = np.abs(np.nan_to_num(fit.dfbetas))
+    row, term = divmod(int(sizes.argmax()), sizes.shape[1])
+    pull = f"{figure(sizes.max())} standard errors"
+    return f"Row {fit.sample.rows[row]} pulls hardest: it moves the coefficient of {fit.matrix.names[term]} by {pull}."
 
 
 @dataclass(frozen=True)
@@ -149,6 +157,11 @@ class Diagnosis:
         design, fit = self.subject.design, self.subject.fit
         has_groups = design.group is not None and design.group not in fit.formula.predictors
         return has_groups or bool(self.comparison.account.of(DESIGN)) or "rho" in fit.estimate.parameters
+
+    @property
+    def _is_overdispersed(self) -> bool:
+        """Cook's distance takes the binomial variance on trust, and is then too large for every row."""
+        return any(each.kind == "overdispersion" for each in self.comparison.account.allowed)
 
     def _is_handled(self, found: Explanation) -> bool:
         need = found.topic if found.topic != DESIGN else "series" if found.kind == "series" else "groups"
@@ -219,6 +232,8 @@ class Diagnosis:
                 SMALL,
                 "With this many rows, even a fault too small to matter can be detected.",
             )
+        elif not subject.fit.family.has_noise and topic in {VARIANCE, SHAPE} and first:
+            return Finding(topic, QUIET, "The counts scatter about as much as independent trials would.")
         elif not subject.fit.family.has_noise and topic in {VARIANCE, SHAPE}:
             return Finding(topic, QUIET, "A logistic model assumes neither one variance nor normal errors.")
         elif first or topic == POINTS or (topic == MEAN and subject.fit.solution.df > FEW_ROWS / 3):
@@ -250,11 +265,18 @@ class Diagnosis:
         """A row can sway the fit without lying far from it."""
         subject, whole, account = self.subject, self.subject.whole, self.comparison.account
         alone = np.flatnonzero(whole.hat == 1).tolist()
-        pulling = influence.pulling_together(whole.solution, whole.cooks_distance) if whole.solution.df > 2 else []
+        pulling = (
+            influence.pulling_together(whole.solution, whole.cooks_distance)
+            if whole.solution.df > 2 and not self._is_overdispersed
+            else []
+        )
         rows, texts, status = tuple(dict.fromkeys([*found.rows, *alone, *pulling])), [], found.status
         if pulling:
             distance = figure(float(whole.cooks_distance[pulling[0]]))
-            texts.append(f"The fit leans heavily on {rows_in_words(subject, pulling)} (Cook's distance {distance}).")
+            texts.append(
+                f"The fit leans heavily on {rows_in_words(subject, pulling)} (Cook's distance "
+                f"{'up to ' if pulling[1:] else ''}{distance})."
+            )
             remaining = np.nan_to_num(influence.cooks_distance(account.solution))[np.isin(subject.positions, pulling)]
             if status not in {MAIN, ALSO, EXPLAINED}:
                 persists = not account.allowed or (
@@ -271,6 +293,8 @@ class Diagnosis:
             rows=rows,
             text=" ".join(texts if found.status == QUIET and texts else [found.text, *texts]),
         )
+        if found.status == QUIET and whole.solution.df > 2 and "rho" not in whole.estimate.parameters:
+            found = replace(found, text=f"{found.text} {_strongest_pull(whole)}")
         if not found.needs_attention:
             return found
         alike = found.alike or Alike("leverage", "influential")
@@ -303,13 +327,16 @@ class Diagnosis:
         every = [self._for_yes_or_no(each) if self.is_yes_or_no else each for each in found.values()]
         return sorted(
             [*every, _collinearity(self.subject)],
-            key=lambda each: (not each.needs_attention, list(STATUSES).index(each.status)),
+            key=lambda each: list(STATUSES).index(each.status),
         )
+
+    def finding(self, topic: str) -> Finding:
+        return next(each for each in self.findings if each.topic == topic)
 
     @property
     def flagged(self) -> list[int]:
         """Positions in the whole fit."""
-        return list(next(each for each in self.findings if each.topic == POINTS).rows)
+        return list(self.finding(POINTS).rows)
 
     @property
     def note(self) -> str:

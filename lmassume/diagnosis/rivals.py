@@ -1,6 +1,7 @@
 """For each topic, the likeliest explanation of what an account leaves over."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
@@ -18,6 +19,8 @@ from lmassume.diagnosis.account import (
     indicators,
 )
 from lmassume.diagnosis.subject import Direction, Subject
+from lmassume.errors import InputError
+from lmassume.model.fit import Fit
 from lmassume.stats import error_patterns, influence
 from lmassume.stats.arrays import Array, column, group_means, ratio, standardise, sum_of_squares
 from lmassume.stats.least_squares import orthogonalise, solve
@@ -179,6 +182,33 @@ def design(account: Account) -> Iterator[Explanation]:
                 yield Explanation(DESIGN, kind, evidence, rho, abs(rho) > LARGE_CORRELATION, pattern=carried)
 
 
+def _dispersion(fit: Fit) -> float:
+    """Of counts of successes, beside the binomial's. A single yes or no cannot show any."""
+    has_trials = fit.regression.weights is not None and (fit.regression.y % 1).any()
+    return float(fit.solution.sigma**2) if has_trials else 1.0
+
+
+def overdispersion(account: Account) -> Iterator[Explanation]:
+    if _dispersion(account.subject.fit) != 1:
+        solution, times = account.solution, float(account.solution.sigma)
+        evidence = float(evidence_of(solution.rss, solution.df, 0))
+        yield Explanation(VARIANCE, "overdispersion", evidence, np.log(times), times**2 > LARGE_RATIO)
+
+
+def surprising_outcome(account: Account) -> Iterator[Explanation]:
+    """The row that sways a logistic fit most, judged by a fit without it."""
+    fit = account.subject.fit
+    row = int(np.nan_to_num(fit.cooks_distance).argmax())
+    with suppress(InputError):
+        rest = fit.model.fit(fit.sample.take(np.delete(np.arange(fit.sample.n), row)))
+        fall = float(fit.estimate.parameters["deviance"] - rest.estimate.parameters["deviance"])
+        gain = max(fall, 0) / max(1, _dispersion(rest))
+        evidence = float(evidence_of(gain, 1, np.log(account.subject.total)))
+        if not rest.flaw:
+            yield Explanation(POINTS, "outcome", evidence, gain**0.5, fit.cooks_distance[row] > 0.1, rows=(row,))
+
+
+_LOGISTIC_RIVALS = {DESIGN: design, POINTS: surprising_outcome, MEAN: mean, VARIANCE: overdispersion}
 RIVALS: dict[str, Callable[[Account], Iterator[Explanation]]] = {
     DESIGN: design,
     POINTS: points,
@@ -200,14 +230,17 @@ def evidence_for_logs(subject: Subject) -> float:
     return float(evidence_of(gain, 1, np.log(2)))
 
 
+def _rivals_of(subject: Subject) -> Mapping[str, Callable[[Account], Iterator[Explanation]]]:
+    return RIVALS if subject.fit.family.has_noise else _LOGISTIC_RIVALS
+
+
 def topics_of(subject: Subject) -> list[str]:
-    """A logistic model's variance and shape follow from its mean."""
-    return list(RIVALS) if subject.fit.family.has_noise else [DESIGN, MEAN]
+    return list(_rivals_of(subject))
 
 
 def likeliest(account: Account, topic: str) -> Explanation | None:
     """None if there is nothing to try, or too little left to explain."""
     if account.is_exhausted:
         return None
-    found = [each for each in RIVALS[topic](account) if each.evidence > -np.inf]
+    found = [each for each in _rivals_of(account.subject)[topic](account) if each.evidence > -np.inf]
     return max(found, key=lambda each: (each.matters, each.evidence), default=None)

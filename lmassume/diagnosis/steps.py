@@ -22,6 +22,8 @@ from lmassume.stats.inference import t_quantile
 from lmassume.wording import figure, percent
 
 Candidates = Iterator[tuple[str, Formula]]
+# A gain in BIC that leaves no real doubt.
+DECISIVE = 10
 
 
 @dataclass(frozen=True)
@@ -138,8 +140,8 @@ class Trials:
         changed = len(set(fit.formula.terms) - set(self._model.formula.terms))
         return float(before - after + 2 * np.log(slopes).sum() - 2 * changed)
 
-    def _outcome(self, found: Explanation, fit: Fit) -> str:
-        """In words, or empty unless the fault has at least halved and no new one has appeared."""
+    def _outcome(self, found: Explanation, fit: Fit, gain: float = 0) -> str:
+        """In words, or empty if a new fault appears, or this one neither halves nor gives way to a far better fit."""
         account = self._account_of(fit, found, is_rescaled := self._is_rescaled(fit))
         for topic in (MEAN, VARIANCE) if is_rescaled else ():
             if not self.account.of(topic) and (new := likeliest(account, topic)) and new.matters:
@@ -153,7 +155,8 @@ class Trials:
         is_elsewhere = found.topic == MEAN and found.terms and left.terms and left.terms != found.terms
         if size < abs(found.size) / 2 or (is_elsewhere and left.evidence < found.evidence):
             return "When tried, it took most of this away."
-        return ""
+        is_far_better = found.topic == MEAN and gain > DECISIVE
+        return "When tried, it fitted far better, although some of this remains." if is_far_better else ""
 
     def new_formula(self, found: Explanation) -> Iterator[Step]:
         """The best that helps."""
@@ -163,8 +166,8 @@ class Trials:
                 fit = replace(self._model, formula=formula).fit(self.fit.sample)
                 if formula != self._model.formula and fit.solution.df > 1 and (gain := self._gain(found, fit)) > 0:
                     fitted.append((gain, label, fit))
-        for _, label, fit in sorted(fitted, key=lambda each: -each[0])[:3]:
-            if result := self._outcome(found, fit):
+        for gain, label, fit in sorted(fitted, key=lambda each: -each[0])[:3]:
+            if result := self._outcome(found, fit, gain):
                 yield Step(label, result, formula=str(fit.formula))
                 return
 
@@ -200,7 +203,7 @@ class Trials:
                 change = _standard_errors(self._remedied(slug, fit))[worst] / _standard_errors(plain)[worst]
                 result = (
                     f"When tried, the standard error of {fit.matrix.names[worst]} became {figure(change)} times as "
-                    "large, which is nearer to what such errors call for. Prediction intervals are not mended."
+                    "large, which is nearer the truth. Prediction intervals are not mended."
                 )
                 column = subject.design.group if slug == "cluster" else None
                 yield Step(f"Use {REMEDIES[slug].in_a_sentence}", result, remedy=slug, column=column or "")
@@ -253,5 +256,5 @@ class Trials:
             formula = replace(formula, response=call("factor", formula.response))
         with suppress(InputError):
             if not Model(formula, LOGISTIC, self._model.weights).fit(self.fit.sample).flaw:
-                result = "When tried, it fitted, and its chances stay between 0 and 1."
+                result = "When tried, it worked: it predicts a chance between 0 and 1 for every row."
                 yield Step("Fit a logistic model", result, formula=str(formula), family=LOGISTIC.slug)

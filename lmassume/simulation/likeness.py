@@ -166,7 +166,7 @@ class Likeness:
             return f"This remedy changes what the coefficient of {self.term} means, so only the fitted mean is scored."
         remedy, caught = study.experiment.remedy, percent(study.measures["slope.coverage"].value)
         return (
-            f"In data like yours, {f'with {remedy.in_a_sentence}, ' if remedy else ''}a "
+            f"In data like yours, {f'using {remedy.in_a_sentence}, ' if remedy else ''}a "
             f"{level_percent(study.experiment.level)} interval would catch the coefficient of {self.term} about "
             f"{caught} of the time, give or take {max(2, round(100 * self.roughness(study)))} points."
         )
@@ -185,6 +185,11 @@ class Likeness:
             parts.append("The coefficient to catch is that of the best straight fit to the true mean.")
         if account.of(POINTS):
             parts.append("Those rows are taken to be errors, which recur in every sample.")
+        if account.allowed:
+            truth = figure(self.population.true_slope, 3)
+            parts.append(
+                f"Allowing for all this puts the true coefficient at {truth}, which may differ from your estimate."
+            )
         if not (subject.design.group or subject.design.in_order):
             parts.append("Rows are taken to be independent.")
         return " ".join([*parts, f"A fault too faint to detect in {n:,} rows is not in it.", BLIND_SPOT])

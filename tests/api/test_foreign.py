@@ -44,3 +44,8 @@ def test_labels_and_other_columns_come_with_it():
 def test_anything_else_is_refused(other):
     with pytest.raises(lmassume.InputError, match="OLS or WLS result"):
         lmassume.diagnose(other)
+
+
+def test_rows_of_arrays_keep_their_positions_when_some_are_dropped():
+    result = sm.OLS(DATA.y.to_numpy(), sm.add_constant(DATA.z.to_numpy()), missing="drop").fit()
+    assert lmassume.dfbetas(result).index[:4].tolist() == [0, 1, 2, 4]

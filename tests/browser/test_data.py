@@ -34,7 +34,16 @@ def test_an_uploads_rows_go_by_their_names_or_their_lines(visit):
     upload(page, "names.csv", table.set_axis([f"<b>{at}, Ω" for at in range(60)]).to_csv().encode())
     expect(page.get_by_role("img", name="row <b>5, Ω at").first).to_be_visible()
     press(page, "Compare the fit without row <b>5, Ω")
-    shows(page, "Now: y ~ x; without rows <b>5, Ω")
+    shows(page, "Now: y ~ x; without row <b>5, Ω")
+
+
+def test_a_step_shows_before_and_after_even_when_the_last_files_model_no_longer_applies(visit):
+    page = visit("/data?source=upload")
+    upload(page, "first.csv", r_table()[["z", "w"]].to_csv(index=False).encode())
+    type_formula(page, "w ~ I(z^2)")
+    upload(page, "second.csv", r_table()[["x", "sold"]].assign(sold=lambda d: d.sold + 1).to_csv(index=False).encode())
+    press(page, "Fit a logistic model")
+    shows(page, "Pinned: sold ~ x")
 
 
 def test_a_yes_or_no_coded_1_and_2_is_one_click_from_a_logistic_model(visit):

@@ -154,6 +154,19 @@ def test_a_logistic_models_bend():
     assert (found["topic"], found["status"], found["terms"]) == ("mean", "main", ["b"])
 
 
+def test_a_logistic_models_miscoded_row_is_no_bend_and_overdispersion_is_named():
+    dice, leads = np.random.default_rng(0), []
+    for _ in range(10):
+        x = dice.normal(size=100)
+        made = dice.binomial(50, 1 / (1 + np.exp(-x - dice.normal(size=100))))
+        data = pd.DataFrame(
+            {"x": x, "far": [9, *x[1:]], "y": [0, *(1 * (dice.logistic(size=99) < 2 * x[1:]))], "k": made}
+        )
+        for formula in ("y ~ far", "cbind(k, 50 - k) ~ x"):
+            leads.append(named(lmassume.diagnose(lmassume.fit(formula, data, family="binomial")).set_index("topic")))
+    assert [each[0] for each in leads] == ["points", "variance"] * 10
+
+
 def test_size_counts_and_one_wild_row_is_found_among_many():
     data = plain(40_000).assign(y=lambda d: d.y + 0.09 * (d.a - 3) ** 2)
     found = findings("y ~ a + b", data)

@@ -66,7 +66,10 @@ class Analysis:
             notes.append(f"With the remedy, the model is {model.fit.formula}.")
         if self.left_out:
             rows = self.recipe.left_out
-            notes.append(f"Refitted without rows {rows}. Leaving a row out needs a reason from outside the data.")
+            notes.append(
+                f"Refitted without {'rows' if self.left_out[1:] else 'row'} {rows}. Leaving a row out needs a reason "
+                "from outside the data."
+            )
         return [*notes, *self.model.notes]
 
     @property

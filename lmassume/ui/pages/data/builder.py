@@ -29,8 +29,11 @@ def _for_new_formula(source: Source) -> state.Change:
 
 
 def keep_formula(source: Source, recipe: Recipe) -> state.Change:
-    """Any choice adopts the first guess at a formula, which another upload might not repeat."""
-    formula = state.put_once(recipe_place(source, "formula"), recipe.formula)
+    """Any choice adopts the model on show: the first guess at a formula, and the loss of what no longer applies."""
+    dropped = recipes.resolve(state.read(recipe_place(source), {}), source)[1]
+    stale = [*dropped, "columns"] if "formula" in dropped else dropped
+    formula = state.forget(*(recipe_place(source, field) for field in stale))
+    formula += state.put_once(recipe_place(source, "formula"), recipe.formula)
     return formula + state.put_once(recipe_place(source, "columns"), recipes.columns_mark(source))
 
 

@@ -44,7 +44,7 @@ def _show_finding(found: Finding, analysis: Analysis) -> None:
 
 def headline(findings: list[Finding]) -> str:
     """As a card."""
-    if (first := findings[0]).needs_attention:
+    if (first := next((each for each in findings if each.needs_attention), findings[0])).needs_attention:
         return card(first.title, first.word, first.text)
     if handled := [each for each in findings if each.is_handled]:
         return card(handled[0].title, handled[0].word, handled[0].text, handled[0].advice)
@@ -94,5 +94,5 @@ def show(analysis: Analysis) -> None:
     for found in pressing[1:]:
         _show_finding(found, analysis)
     if not analysis.model.fit.flaw:
-        show_cards(card(each.title, each.word, each.text, each.advice) for each in findings[len(pressing) :])
+        show_cards(card(each.title, each.word, each.text, each.advice) for each in findings if not each.needs_attention)
     say(f"{analysis.source.labelling} {analysis.diagnosis.note}", quiet=True)

@@ -39,6 +39,7 @@ def _show_simulation(analysis: Analysis, stakes: Stakes) -> None:
     ((own, headline),) = simulate_each(kept, [in_force.slug if in_force else ""], lambda _: analysis.is_large)
     say(headline)
     if not isinstance(own, str):
+        say("These verdicts also cover the fitted line and predictions, so they can be worse.", quiet=True)
         show_verdicts(own.verdicts)
     found = [summary for summary, _ in simulate_each(kept, slugs, lambda _: analysis.is_large)]
     is_sound = not isinstance(found[0], str) and {each.word for each in found[0].verdicts} == {HOLDS}
