@@ -8,6 +8,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 from lmassume.errors import InputError
 from lmassume.files.readers import MAX_BYTES, MAX_ROWS, ReadOptions, load_table, sheet_names
@@ -45,6 +46,114 @@ def sheet(rows):
 
 def corners(address):
     return with_parts(sheet(f'<row><c r="A1"><v>1</v></c></row><row><c r="{address}"><v>2</v></c></row>'))
+
+
+def xls(hidden=(), **sheets):
+    """A cell is a value, or a value and its number format. Rows are a list, or a dict by position."""
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        page = book.add_sheet(name)
+        page.visibility = int(name in hidden)
+        for at, row in rows.items() if isinstance(rows, dict) else enumerate(rows):
+            for column, cell in enumerate(row):
+                if isinstance(cell, tuple):
+                    page.write(at, column, cell[0], xlwt.easyxf(num_format_str=cell[1]))
+                elif cell is not None:
+                    page.write(at, column, cell)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def ods(hidden=(), manifest="", **sheets):
+    tables = "".join(
+        f'<table:table table:name="{name}" table:style-name="{"off" if name in hidden else "on"}">{rows}</table:table>'
+        for name, rows in sheets.items()
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "style")
+    )
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest>{manifest}</manifest:manifest>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:automatic-styles><style:style style:name="off" '
+            'style:family="table"><style:table-properties table:display="false"/></style:style>'
+            f"</office:automatic-styles><office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+            "</office:document-content>",
+        )
+    return buffer.getvalue()
+
+
+def cell(value=None, times=1, kind="float", more=""):
+    start = f'<table:table-cell table:number-columns-repeated="{times}" {more}'
+    if isinstance(value, str) and kind == "float":
+        return f'{start} office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+    key = "date-value" if kind == "date" else "value"
+    return f"{start}/>" if value is None else f'{start} office:value-type="{kind}" office:{key}="{value}"/>'
+
+
+def row(*cells, times=1):
+    return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+
+def in_each_format(hidden=(), **sheets):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(**sheets)))
+    for name in hidden:
+        book[name].sheet_state = "hidden"
+    book.save(buffer := io.BytesIO())
+    as_xml = {name: "".join(row(*map(cell, cells)) for cells in rows) for name, rows in sheets.items()}
+    return buffer.getvalue(), xls(hidden, **sheets), ods(hidden, **as_xml)
+
+
+def test_every_format_gives_the_same_table():
+    texts = ["é" * 9000, "ж" * 9000, "b"]  # these run over several records of an .xls
+    rows = [[None], [None], [None, "n", "depth", "text"], *([None, n, n + 0.234, texts[n]] for n in range(3))]
+    for data in in_each_format(About=[["Read me"]], Data=rows):
+        table = load_table(data)
+        assert table.frame.to_dict("list") == {"n": [0, 1, 2], "depth": [0.234, 1.234, 2.234], "text": texts}
+        assert (table.header_line, table.sheet, sheet_names(data)) == (3, "Data", ("About", "Data"))
+        with pytest.raises(InputError, match="damaged"):
+            load_table(data[: len(data) // 2])
+
+
+def test_a_hidden_sheet_is_read_only_if_chosen_or_the_rest_are_empty():
+    old = [["x", "y"], [1, 2]]
+    for data in in_each_format(["Old"], Old=old, New=[["x"], [3], [4]]):
+        assert load_table(data).sheet == "New"
+        assert load_table(data, ReadOptions(sheet="Old")).frame["y"].tolist() == [2]
+    for data in in_each_format(["Old"], Blank=[], Old=old):
+        assert "“Old” is hidden" in load_table(data).notes[1]
+
+
+@pytest.mark.parametrize(("style", "scales"), [("0%", True), ("0.000%", True), ('0.0"%"', False), (r"0\%", False)])
+def test_percentages_are_fractions_with_a_note(style, scales):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=[["x", "share"], [1, 0.12]])))
+    book["Data"]["B2"].number_format = style
+    book.save(buffer := io.BytesIO())
+    in_ods = row(cell("x"), cell("share")) + row(cell(1), cell(0.12, kind="percentage" if scales else "float"))
+    for data in (buffer.getvalue(), xls(Data=[["x", "share"], [1, (0.12, style)]]), ods(Data=in_ods)):
+        table = load_table(data)
+        assert table.frame["share"].tolist() == [0.12]
+        assert any("12% is 0.12" in note for note in table.notes) == scales
+
+
+def test_an_ods_repeats_cells_and_pads_to_the_edge_of_the_sheet():
+    rows = row(cell("x"), cell("y"), cell("day"), cell(times=16381))
+    rows += row(cell(7, times=2), cell("2024-05-06", kind="date"), cell(times=16381), times=2)
+    rows += row(cell(1, more='table:number-rows-spanned="2"'), cell(2), cell("2024-05-07T09:00:00", kind="date"))
+    table = load_table(ods(Data=rows + row(cell(times=16384), times=1048570)))
+    days = ["2024-05-06", "2024-05-06", "2024-05-07 09:00:00"]
+    assert table.frame.to_dict("list") == {"x": [7, 7, 1], "y": [7, 7, 2], "day": days}
+    assert "Merged cells, first on line 4" in table.notes[0]
+
+
+def test_a_password_is_named_as_the_cause():
+    code_page, file_pass = b"\x42\0\2\0\xb0\4", b"\x2f\0\2\0\1\0"
+    for data in (ods(manifest="<manifest:encryption-data/>"), xls(Data=[[1]]).replace(code_page, file_pass)):
+        with pytest.raises(InputError, match="locked with a password"):
+            load_table(data)
 
 
 def test_cells_keep_their_meaning_and_their_line_numbers():
@@ -129,6 +238,18 @@ def test_oversized_files_are_refused_within_a_cap_on_memory():
         (with_parts({SHEET: [b" " * 2**20] * 201}), "unpacked"),
         (with_parts(long_text | sheet('<row><c t="s"><v>0</v></c></row>' * 50_000)), "characters of text"),
         (with_parts({"xl/sharedStrings.xml": [b'<sst uniqueCount="4000000000"/>']}), "pieces of text"),
+        (ods(Data=row(cell(1, times=16000), times=10**6)), "200,000 rows"),
+        (ods(Data=row(cell(1, times=500), times=10**5)), "cells"),
+        (ods(Data=row(cell(times=16000), cell()) * 2000), "formatted empty cells"),
+        (ods(Data=row(cell("a" * 30_000), times=10**5)), "characters of text"),
+        (ods(Data=row(cell('<text:s text:c="2000000000"/>'))), "characters of text"),
+        (ods(**{f"S{n}": row(cell(1, times=400), times=10**4) for n in range(20)}), "all its sheets"),
+        (xls(Data={0: [1], 65535: [None] * 255 + [2]}), "row 65536, column 256"),
+        (xls(Data=[["a" * 30_000]] * 2000), "characters of text"),
+        (
+            xls(Data=[[1]]).replace(b"\0\2\x0e\0" + bytes(4) + b"\1\0\0\0", b"\0\2\x0e\0" + bytes(4) + b"\xff" * 4),
+            "damaged",
+        ),
     ]
     files = pickle.dumps([data for data, _ in cases])
     run = subprocess.run([sys.executable, "-c", UNDER_A_CAP], input=files, capture_output=True)
