@@ -113,6 +113,12 @@ def test_spss(written, packing):
     refused(data[:-30], "SPSS file cannot be read. It is damaged")
 
 
+def test_a_file_that_crashes_pyreadstat_is_refused(written):
+    data = written(pyreadstat.write_sav, {"a": [1.0]}, variable_value_labels={"a": {1: "one"}})
+    labelled_column = struct.pack("<3i", 4, 1, 1)
+    refused(data.replace(labelled_column, labelled_column[:-1] + b"\xff", 1), "It is damaged")
+
+
 def test_stata_labels_and_extended_missing_values(written):
     data = written(
         pyreadstat.write_dta,

@@ -11,6 +11,7 @@ MAX_CELLS = MAX_BYTES // 2  # all that a full text file can hold, so only a spar
 MAX_SHEET_CELLS = 5_000_000
 MAX_CHARACTERS = MAX_UNPACKED_BYTES // 4  # in all the cells, where a file can store a text once and use it often
 MAX_R_OBJECTS = 1_000_000  # each text cell is one, and costs hundreds of bytes while it is parsed
+MAX_READING_SECONDS = 60  # for an SPSS or Stata file
 MAX_LINES = 2**20  # blank ones too: a spreadsheet may export its whole height
 MARGIN = 200  # rows around the data, for titles and totals
 

@@ -1,10 +1,15 @@
 """The files of SPSS, Stata and R, which are told by their first bytes. Their libraries load only when needed."""
 
+import os
+import pickle
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lmassume.errors import InputError
+from lmassume.files.readers.limits import MAX_READING_SECONDS
 from lmassume.files.readers.stored import Stored
 
 __all__ = ["Stored", "is_statistical", "read_statistical", "table_names"]
@@ -37,13 +42,44 @@ def read_statistical(data: bytes, wanted: str | None) -> Stored:
     if program is None:
         raise InputError("This is not an SPSS, Stata or R file. Save it as CSV.")
     with _explained(program):
-        if program == "R":
-            from lmassume.files.readers.r_frames import read_r
+        if program != "R":
+            return _read_apart(data)
+        from lmassume.files.readers.r_frames import read_r
 
-            return read_r(data, wanted)
-        from lmassume.files.readers.spss_stata import read_spss, read_stata
+        return read_r(data, wanted)
 
-        return read_spss(data) if program == "SPSS" else read_stata(data)
+
+def _read_apart(data: bytes) -> Stored:
+    """A few wrong bytes in a .sav can crash pyreadstat's C code, which must not take the app or a notebook along."""
+    command = [sys.executable, "-P", "-c", f"from {__name__} import _answer; _answer()"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    try:
+        child = subprocess.run(
+            command, input=data, env=environment, capture_output=True, check=True, timeout=MAX_READING_SECONDS
+        )
+    except subprocess.TimeoutExpired as error:
+        raise InputError(f"Reading the file took more than {MAX_READING_SECONDS} seconds. Export it as CSV.") from error
+    except OSError as error:
+        raise InputError(f"The process that reads this file could not start: {error}. Export it as CSV.") from error
+    answer: Stored | InputError = pickle.loads(child.stdout)
+    if isinstance(answer, InputError):
+        raise answer
+    return answer
+
+
+def _answer() -> None:
+    """The other end of `_read_apart`."""
+    data = sys.stdin.buffer.read()
+    program = str(_program(data))
+    answer: Stored | InputError
+    try:
+        with _explained(program):
+            from lmassume.files.readers.spss_stata import read_spss, read_stata
+
+            answer = read_spss(data) if program == "SPSS" else read_stata(data)
+    except InputError as error:
+        answer = error
+    pickle.dump(answer, sys.stdout.buffer)
 
 
 def _program(data: bytes) -> str | None:
