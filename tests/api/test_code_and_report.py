@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import re
 
 import numpy as np
@@ -80,18 +81,26 @@ def test_names_and_levels_stay_text_in_code(tmp_path):
 
 @pytest.mark.filterwarnings("ignore::lmassume.DataWarning")
 @pytest.mark.parametrize("formula", ["y ~ I(big * large) + CO₂ + g + flag", "y ~ 1"])
-@pytest.mark.parametrize("labels", [LINE, "name", "V1"])
+@pytest.mark.parametrize("labels", [LINE, "name", None])
 def test_the_code_runs_on_the_students_own_file_too(formula, labels, tmp_path):
     """It has other columns in another order, gaps, left-out rows, and whole numbers whose product overflows in R."""
     table = r_table().rename(columns={"z": "CO₂"}).assign(name=[f"Plot {at}, east" for at in range(60)])
     table = table.assign(big=(1e5 * table.x).astype(int), large=50_000 + table.index**2, flag=table.sold == 1)
     table.loc[4, "y"] = table.loc[9, "g"] = None
-    own = table.iloc[:, ::-1].set_axis(range(117, 177)).to_csv(index=labels == "V1").encode()
+    own = table.iloc[:, ::-1].set_axis(range(117, 177)).to_csv(index=labels is None).encode()
     frame = lmassume.read_table(io.BytesIO(own))
-    frame.index = pd.RangeIndex(2, 62, name=LINE) if labels == LINE else pd.Index(frame[labels])
+    if labels:
+        frame.index = pd.RangeIndex(2, 62, name=LINE) if labels == LINE else pd.Index(frame[labels])
     model = lmassume.fit(formula, frame.drop(index=(left_out := frame.index[[0, 7]].tolist())))
     for file in (own, None):
         assert_code_repeats(model, tmp_path, file, left_out)
+
+
+@pytest.mark.filterwarnings("ignore::lmassume.DataWarning")
+def test_the_code_keeps_the_rows_that_a_term_learns_from_and_quoted_text_stays_text(tmp_path):
+    data = r_table().assign(y=lambda d: d.y.mask(d.index > 50), g=lambda d: d.g.replace({"top": LEVEL}))
+    formula = f"y ~ scale(x) + offset(z) + relevel(g, ref = {json.dumps(LEVEL)})"
+    assert_code_repeats(lmassume.remedy(lmassume.fit(formula, data), "cluster", "site"), tmp_path)
 
 
 def test_a_file_keeps_its_row_numbers_when_one_is_left_out():

@@ -53,6 +53,15 @@ def test_a_yes_or_no_coded_1_and_2_is_one_click_from_a_logistic_model(visit):
     shows(page, "Now: factor(sold) ~ x; logistic")
 
 
+def test_a_code_for_missing_takes_one_click_and_a_pasted_call_fits(visit):
+    page, table = visit("/data?source=upload"), r_table()[["x", "sold"]]
+    upload(page, "coded.csv", table.assign(x=table.x.mask(table.index == 4, -999)).to_csv(index=False).encode())
+    press(page, "Treat -999 in x as missing")
+    shows(page, "Dropped 1 of 60 rows for a missing value in x: row 6")
+    type_formula(page, "m <- glm(sold ~ I(x > 20), data = d, family = binomial)")
+    shows(page, "Binned residuals")
+
+
 def test_every_view(visit):
     page = visit("/data?example=iris&view=compare")
     press(page, "Pin this model")

@@ -80,7 +80,7 @@ def test_what_is_skipped_or_converted_gives_the_clean_table_and_a_note(text, not
         ("mass\n12,5\n3\n4,25\n", {"mass": [12.5, 3, 4.25]}, "decimal marks"),
         ("1.5,2\n3,4\n", {"V1": [1.5, 3], "V2": [2, 4]}, "looks like data"),
         ("Site,Bay\nPlot,Low\n\nx,y\n1,2\n3,5\n", {"x": [1, 3], "y": [2, 5]}, "line 1"),
-        (",y\na,2\nb,4\n", {"V1": ["a", "b"], "y": [2, 4]}, "no name"),
+        (",y\na,2\na,4\n", {"V1": ["a", "a"], "y": [2, 4]}, "no name"),
         ("x,x,x.1\n1,2,3\n", {"x": [1], "x.2": [2], "x.1": [3]}, "“x.2”"),
         ("a;b\n1,234;2,5\n2,345;3\n", {"a": [1.234, 2.345], "b": [2.5, 3]}, "decimal marks"),
         ("a\tb\n1.234\t2\n980\t3\n", {"a": [1.234, 980], "b": [2, 3]}, "could mean 1.234 or 1234"),
@@ -88,7 +88,7 @@ def test_what_is_skipped_or_converted_gives_the_clean_table_and_a_note(text, not
         ("x,y\n1,2\n3\n4,5\n", {"x": [1, 3, 4], "y": [2, np.nan, 5]}, "too few cells on line 3"),
         ("x,y\n1,n/a\n3,4\n", {"x": [1, 3], "y": [np.nan, 4]}, "“n/a” on line 2"),
         ("x,y\n1,1e999\n3,4\n5,6\n", {"x": [1, 3, 5], "y": ["1e999", "4", "6"]}, "“1e999” on line 2"),
-        ("x,y\n?,a\n3,b\n4,c\n", {"x": ["?", "3", "4"], "y": ["a", "b", "c"]}, "“?” on line 2"),
+        ("x,y\nlost,a\n3,b\n4,c\n", {"x": ["lost", "3", "4"], "y": ["a", "b", "c"]}, "“lost” on line 2"),
         ("g,y\nlow,1\nLow,2\n", {"g": ["low", "Low"], "y": [1, 2]}, "“Low” on line 3"),
         ("d,y\n01/02/2024,1\n", {"d": ["01/02/2024"], "y": [1]}, "holds dates"),
         ("x,y\n1,2\n2,2\n4,1\n7,5\n", {"x": [1, 2, 4, 7], "y": [2, 2, 1, 5]}, "line 5, which equals the sum"),
@@ -206,5 +206,5 @@ def test_any_bytes_give_a_table_or_an_input_error(data):
     except InputError:
         return
     assert list(table.frame) == [column.name for column in table.columns]
-    assert table.frame.index.equals(pd.RangeIndex(len(table.frame)))
+    assert table.has_row_names or table.frame.index.equals(pd.RangeIndex(len(table.frame)))
     assert set(map(str, table.frame.dtypes)) <= {"int64", "float64", "str"}

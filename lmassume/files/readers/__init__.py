@@ -3,8 +3,7 @@
 from lmassume.files.readers.columns import Column
 from lmassume.files.readers.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from lmassume.files.readers.options import DECIMALS, KINDS, SEPARATORS, ReadOptions
-from lmassume.files.readers.table import Table, load_table, read_table
-from lmassume.files.readers.workbook import sheet_names
+from lmassume.files.readers.table import Table, load_table, read_table, sheet_names
 
 __all__ = [
     "DECIMALS",

@@ -1,12 +1,13 @@
 """One column's cells to numbers or text, with what a student should know about it."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 import pandas as pd
 
 from lmassume.files.readers.grid import and_more, quoted
-from lmassume.files.readers.numbers import OTHER_NO_VALUE, Spelling
+from lmassume.files.readers.numbers import MARKS, OTHER_NO_VALUE, Spelling
 
 Kind = Literal["number", "text", "date"]
 _ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9:.]+)?"
@@ -23,6 +24,8 @@ class Column:
     kind: Kind  # a date is held as text
     missing: int
     note: str
+    # A number in it that is probably a code for a missing value.
+    code: int | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def read_column(
     elif numbers.empty:
         notes.append("has no values.")
     if spelling.symbol:
-        notes.append(f"was read without its {spelling.symbol} signs.")
+        notes.append(f"was read without its {spelling.symbol} {'signs' if spelling.symbol in '$€£¥%' else 'unit'}.")
     if len(grouped):
         notes.append(f"has thousands marks: {quoted(grouped.iloc[0])} was read as {numbers.get(grouped.index[0])}.")
     if "date" in str(cells.name).lower() and len(numbers) and numbers.between(*_SERIAL_DATES).all():
@@ -85,6 +88,11 @@ def _as_dates(cells: pd.Series, dates: pd.Series, kind: str | None) -> TypedColu
     return TypedColumn(days.reindex(cells.index), "number", notes)
 
 
+def group_key(label: str) -> str:
+    """The same for labels that are probably one group."""
+    return unicodedata.normalize("NFKC", label).lower().replace(" ", "").rstrip(".")
+
+
 def _as_text(cells: pd.Series, na_is_missing: bool) -> TypedColumn:
     notes = []
     is_na = cells.eq("NA") & na_is_missing
@@ -92,10 +100,11 @@ def _as_text(cells: pd.Series, na_is_missing: bool) -> TypedColumn:
         notes.append(
             f"has “NA” in {count:,} of its cells, read as missing. If it is a real value, turn off “NA is missing”."
         )
-    values = cells.mask(cells.eq("") | is_na)
+    if (is_mark := cells.isin(MARKS) & na_is_missing).any():
+        notes.append(f"has {_first(cells[is_mark])}, read as missing. If it is a real value, turn off “NA is missing”.")
+    values = cells.mask(cells.eq("") | is_na | is_mark)
     levels = values.dropna().drop_duplicates()
-    keys = (levels if levels.str.isascii().all() else levels.str.normalize("NFKC")).str.lower()
-    keys = keys.str.replace(" ", "").str.rstrip(".")
+    keys = levels.map(group_key)
     if (repeated := keys.duplicated()).any():
         twins = levels[keys.eq(keys[repeated].iloc[0])]
         notes.append(

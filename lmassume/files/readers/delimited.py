@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-import charset_normalizer
-
 from lmassume.errors import InputError
 from lmassume.files.readers.grid import Grid, and_more, gather, plain_text
 from lmassume.files.readers.limits import MARGIN, MAX_LINES, at_most
@@ -20,18 +18,19 @@ _SAMPLE_CHARACTERS = 100_000
 
 
 def text_grid(data: bytes, separator: str | None) -> Grid:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or re.search(r"\A%PDF|[\x01-\x08\x10-\x19]", str(match)[:_SAMPLE_CHARACTERS]):
+    from bs4 import UnicodeDammit  # A clean file needs none of this module's work, nor this import's time.
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if re.search(r"\A%PDF|[\x01-\x08\x10-\x19]", text[:_SAMPLE_CHARACTERS]):
         raise InputError("This file is not readable text or a workbook. Save the table as “CSV UTF-8” or as .xlsx.")
-    text = plain_text(str(match))
+    text = plain_text(text)
     notes = []
     if declared := re.match(r"sep=([\t;|,])(?=[\r\n])", text):
         separator, text = separator or declared[1], text[declared.end() :]
         notes.append("Skipped line 1, which only names the separator.")
     separator = separator or _likeliest_separator(text[:_SAMPLE_CHARACTERS])
     # A strict reader catches a lost quotation mark, but would also refuse mere padding after one.
-    if separator != " ":
-        text = re.sub(rf'" +(?=[{separator or ","}\r\n]|\Z)', '"', text)
+    text = _spaced(text) if separator == " " else re.sub(rf'" +(?=[{separator or ","}\r\n]|\Z)', '"', text)
     joined: list[int] = []
     cells, widths = gather(_rows(text, separator or "\0", joined))
     if joined:
@@ -40,6 +39,11 @@ def text_grid(data: bytes, separator: str | None) -> Grid:
             "If those lines are separate rows, remove the quotation marks."
         )
     return Grid(cells, widths, tuple(notes), separator=separator, has_tall_rows=bool(joined))
+
+
+def _spaced(text: str) -> str:
+    """Where spaces separate cells, so do tabs, and those at the end of a line separate nothing."""
+    return re.sub(r"(?<! ) +(?=[\r\n]|\Z)", "", text.replace("\t", " "))
 
 
 def _rows(text: str, separator: str, joined: list[int]) -> Iterator[tuple[int, list[str]]]:
@@ -66,14 +70,28 @@ def _likeliest_separator(sample: str) -> str | None:
     lines = list(islice(filter(str.strip, sample.splitlines()), MARGIN))
     scores = {separator: _score(lines, separator) for separator in SEPARATORS}
     spaces = scores.pop(" ")
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else " " if spaces > 1 else None
+    if not any(scores.values()):
+        return " " if spaces > 1 else None
+    best = max(scores, key=scores.__getitem__)
+    # Tabs that only line columns up leave several numbers in one cell, or some lines with more cells than others.
+    is_mixed = best == "\t" and spaces > scores[best] and _evenness(_cut(lines, " ")) >= _evenness(_cut(lines, best))
+    return " " if is_mixed else best
+
+
+def _cut(lines: list[str], separator: str) -> list[list[str]]:
+    with suppress(csv.Error):
+        tidied = map(_spaced, lines) if separator == " " else lines
+        return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in tidied]
+    return []
+
+
+def _evenness(rows: list[list[str]]) -> float:
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0) / max(1, len(rows))
 
 
 def _score(lines: list[str], separator: str) -> float:
     """The right separator cuts the lines evenly and leaves numbers whole."""
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+    rows = _cut(lines, separator)
     split = [row for row in rows if len(row) > 1]
     lower = rows[len(rows) // 2 :]
     if not split or 2 * sum(len(row) > 1 for row in lower) < len(lower):
@@ -81,5 +99,10 @@ def _score(lines: list[str], separator: str) -> float:
     if separator in ", " and len(rows[0]) == 1 and all(re.fullmatch(NUMBER_LIKE, line) for line in lines[1:]):
         return 0  # one name above numbers such as 12,5
     cells = [cell.strip() for row in split for cell in row]
-    evenness = max(Counter(map(len, split)).values()) / len(rows)
-    return evenness + sum(bool(re.fullmatch(NUMBER_LIKE, cell)) for cell in cells) / len(cells)
+    # A space within one number can only mark thousands.
+    numbers = [
+        cell
+        for cell in cells
+        if re.fullmatch(NUMBER_LIKE, cell) and not re.search(r" (?![0-9]{3}\b)|[.,][0-9]* ", cell)
+    ]
+    return _evenness(rows) + len(numbers) / len(cells)

@@ -1,6 +1,8 @@
 """How numbers are spelled, and which decimal mark a column uses."""
 
+import re
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,28 @@ from lmassume.files.readers.grid import quoted
 
 NUMBER_LIKE = r"[-+−$€£¥]{0,2} ?[.,]?[0-9][0-9.,'’ ]*(?:[eE][-+]?[0-9]+)?[%$€£¥]?"
 NO_VALUE = ("", "NA")
-OTHER_NO_VALUE = ("N/A", "n/a", "na", "NaN", "nan", "NULL", "null", "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!")
+# These mean nothing among words either.
+MARKS = (".", "..", "...", "*", "?", "#NULL!")
+OTHER_NO_VALUE = (
+    *MARKS,
+    "-",
+    "--",
+    "N/A",
+    "n/a",
+    "na",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "#N/A",
+    "#DIV/0!",
+    "#NUM!",
+    "#VALUE!",
+    "#REF!",
+)
+# A number, and then a unit such as "kg", "°C" or "m/s2".
+_WITH_UNIT = r"[-+−]?[.,]?[0-9][0-9.,' ]*?\s*((?![eE][-+0-9])(?:[^\W\d_]|°)[^\s0-9,]{0,11}[23]?)"
+_Cells = TypeVar("_Cells", pd.Series, pd.Index)
 _THOUSANDS = {".": "[, '’]", ",": "[. '’]"}
 
 
@@ -19,12 +42,17 @@ def _pattern(decimal: str) -> str:
     return f"[-+−]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
+def _without(cells: _Cells, unit: str) -> _Cells:
+    """A cell that lacks the unit is emptied, and so is no number."""
+    return cells.str.removesuffix(unit).str.rstrip().where(cells.str.endswith(unit), "")
+
+
 @dataclass(frozen=True)
 class Spelling:
     """Which of a column's cells are numbers, under each decimal mark."""
 
     cells: pd.Series  # those with a value, without the symbol
-    symbol: str  # a currency or percent sign that they all carry
+    symbol: str  # a currency sign, percent sign or unit that they all carry
     stored: pd.Series
     valid: dict[str, pd.Series]
     decimal: str | None  # if the column's own cells settle it
@@ -36,9 +64,12 @@ class Spelling:
         present = ~distinct.isin(NO_VALUE + OTHER_NO_VALUE)[codes]
         cells = column if present.all() else column[present]
         symbol = next((sign for sign in "$€£¥%" if len(cells) and sign in cells.iloc[0]), "")
+        unit = re.fullmatch(_WITH_UNIT, cells.iloc[0]) if len(cells) else None
         if symbol and cells.str.fullmatch(f"[-+−]?[{symbol}][^{symbol}]+|[^{symbol}]+[{symbol}]").all():
             cells = cells.str.replace(f" ?[{symbol}] ?", "", regex=True)
             distinct = distinct.str.replace(f" ?[{symbol}] ?", "", regex=True)
+        elif unit and (bare := _without(cells, unit[1])).str.fullmatch(NUMBER_LIKE).all():
+            cells, symbol, distinct = bare, unit[1], _without(distinct, unit[1])
         else:
             symbol = ""
         stored = pd.Series(False, cells.index) if stored is None else stored[cells.index]

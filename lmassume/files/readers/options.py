@@ -21,6 +21,7 @@ class ReadOptions:
     na_is_missing: bool = True  # in a text column, where it may mean North America
     keep_rows: bool = False  # those that look like units, totals or footnotes
     kinds: tuple[tuple[str, str], ...] = ()  # (column name, one of KINDS)
+    missing: tuple[tuple[str, float], ...] = ()  # (column name, a number that stands for a missing value)
 
     def __post_init__(self) -> None:
         choices = [("separator", self.separator, tuple(SEPARATORS)), ("decimal mark", self.decimal, tuple(DECIMALS))]

@@ -31,7 +31,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def sheet_names(data: bytes) -> tuple[str, ...]:
+def workbook_sheets(data: bytes) -> tuple[str, ...]:
     """The sheets to choose from, even if one of them cannot be read. Empty for a text file."""
     if not is_workbook(data):
         return ()

@@ -42,20 +42,24 @@ def label_place(name: str) -> tuple[str, ...]:
     return "models", "labels", name
 
 
-def _labelled(source: Source, has_row_names: bool = False) -> Source:
-    """Rows go by the chosen column, or by a first column of names, or else by what the frame's index holds."""
+def _labelled(source: Source, row_names: pd.Index | None = None) -> Source:
+    """Rows go by the chosen column, or their own names, or a first column of text, or else by the frame's index."""
     frame, chosen = source.frame, state.read(label_place(source.name), "")
-    name = chosen if chosen in frame or chosen == LINE else frame.columns[0]
-    if name == LINE or not (name == chosen or has_row_names or not is_numeric_dtype(frame[name])):
+    first = frame.columns[0]
+    if chosen in frame or (row_names is None and not is_numeric_dtype(frame[first])):
+        row_names = pd.Index(frame[chosen if chosen in frame else first])
+    if chosen == LINE or row_names is None:
         return source
-    if (values := frame[name]).hasnans or not values.is_unique:
-        notify([f"{name} cannot name the rows: some of its values repeat or are missing."] if name == chosen else [])
+    if row_names.hasnans or not row_names.is_unique:
+        notify([f"{chosen} cannot name the rows: some of its values repeat or are missing."] if chosen in frame else [])
         return source
     # The browser's plots hold seven digits of a number.
-    is_small = is_numeric_dtype(values) and bool(((values % 1 == 0) & (values.abs() < 1e7)).all())
-    index = pd.Index(values.astype(int) if is_small else values.astype(str), name=name)
-    labelling = f"Rows go by {'their names in the first column' if has_row_names and name != chosen else name}."
-    return replace(source, version=(source.version, name), frame=frame.set_axis(index), labelling=labelling)
+    is_small = is_numeric_dtype(row_names) and all(label % 1 == 0 and abs(label) < 1e7 for label in row_names)
+    frame, labelling = (
+        frame.set_axis(row_names.astype(int if is_small else str)),
+        f"Rows go by {row_names.name or 'their names'}.",
+    )
+    return replace(source, version=(source.version, row_names.name), frame=frame, labelling=labelling)
 
 
 def _example(slug: str) -> Source:
@@ -112,6 +116,9 @@ def _dropped_options(place: tuple[str, ...], table: Table) -> list[str]:
 
 
 def _show_summary(table: Table) -> None:
+    if not table.has_layout:
+        say(f"{len(table.frame):,} rows.", quiet=True)
+        return
     how = f"Sheet “{table.sheet}”" if table.sheet else f"Separator: {SEPARATORS.get(table.separator or '', 'none')}"
     say(
         f"{len(table.frame):,} rows. {how}; decimal {DECIMALS[table.decimal]}; names from line {table.header_line}.",
@@ -143,8 +150,17 @@ def _read(name: str, data: bytes, file: str) -> Source | None:
         with preview, controls.row("reading options") as row:
             options = _options(row, place, sheets, also := state.put((*place, "file"), file))
             table = latest("table", (version, options), lambda: load(data, options))
-            if kinds := _overruled(row, place, table, also):
-                options = replace(options, kinds=tuple(kinds.items()))
+            kinds, suspects = (
+                _overruled(row, place, table, also),
+                {each.name: each.code for each in table.columns if each.code},
+            )
+            codes = [
+                (name, code)
+                for name, code in suspects.items()
+                if state.read((*place, "codes", name)) == code and name not in kinds
+            ]
+            if kinds or codes:
+                options = replace(options, kinds=tuple(kinds.items()), missing=tuple(codes))
                 table = latest("overruled table", (version, options), lambda: load(data, options))
     except InputError as error:
         with messages:
@@ -155,10 +171,18 @@ def _read(name: str, data: bytes, file: str) -> Source | None:
     with messages:
         _show_summary(table)
         notify([*_dropped_options(place, table), *table.notes])
+        if suspects:
+            with controls.row("codes") as row:
+                for name, code in suspects.items():
+                    is_missing, own = (name, code) in codes, (*place, "codes", name)
+                    label = f"Keep {code} in {name} as a number" if is_missing else f"Treat {code} in {name} as missing"
+                    row.button(label, also + state.put(own, None if is_missing else code))
+    notes = (*table.notes, *(f"Treated {code} in {name} as missing." for name, code in codes))
     frame = table.frame.set_axis(table.lines.rename(LINE))
     labelling = f"Rows go by their line in the {'sheet' if sheets else 'file'}, so the first is row {table.lines[0]}."
-    source = Source(name, (version, options), file or "Pasted data", frame, labelling, table.notes)
-    return _labelled(source, table.has_row_names)
+    labelling = labelling if table.has_layout else "Rows are numbered from 1."
+    source = Source(name, (version, options), file or "Pasted data", frame, labelling, notes)
+    return _labelled(source, table.frame.index if table.has_row_names else None)
 
 
 def _uploaded(key: str) -> tuple[bytes, str]:
@@ -173,7 +197,8 @@ def _uploaded(key: str) -> tuple[bytes, str]:
     data, file = st.session_state.get("own upload") or (b"", "")
     with words:
         say(
-            f"{f'Using {file}.' if file else 'CSV, TSV or XLSX.'} It stays in your session's memory and is never "
+            f"{f'Using {file}.' if file else 'Text, Excel, ODS, SPSS, Stata or R.'} It stays in your session's "
+            "memory and is never "
             "saved.",
             quiet=True,
         )
