@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import statsmodels.formula.api as smf
 
 import lmassume
 from benchmarks.machine import PEERS
@@ -57,6 +58,19 @@ def _beside_r(file: Path, rows: int) -> Iterator[Row]:
         yield {"Job": name, "Rows": rows, "lmassume, ms": own, "R, ms": peer[name], "Times as fast": peer[name] / own}
 
 
+def _beside_statsmodels(file: Path) -> Row:
+    def own() -> object:
+        model = lmassume.fit(FORMULA, lmassume.read_table(file))
+        return lmassume.tidy(model), lmassume.augment(model)
+
+    def peer() -> object:
+        result = smf.ols(FORMULA.replace("log", "np.log"), pd.read_csv(file)).fit()
+        influence = result.get_influence()
+        return result.bse, result.pvalues, result.conf_int(), influence.cooks_distance
+
+    return {"300 rows: read, fit, tidy and augment, ms": _ms(own), "pandas and statsmodels, ms": _ms(peer)}
+
+
 def _scaling(data: pd.DataFrame) -> Iterator[Row]:
     for part in (data.head(len(data) // 10), data, pd.concat([data] * 9, ignore_index=True).head(200_000)):
         took = _ms(lambda part=part: _diagnose(part))
@@ -98,9 +112,11 @@ def _diagnosis(n: int) -> Iterator[Row]:
 
 def library() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        for rows in (300, 53_940):
-            yield from _beside_r(Path(folder) / "diamonds.csv", rows)
-        yield from _scaling(lmassume.read_table(Path(folder) / "diamonds.csv"))
+        small, large = Path(folder) / "small.csv", Path(folder) / "large.csv"
+        yield from _beside_r(small, 300)
+        yield from _beside_r(large, 53_940)
+        yield _beside_statsmodels(small)
+        yield from _scaling(lmassume.read_table(large))
     yield from map(_simulation, (30, 250, 2000))
     started = time.perf_counter()
     homework([f"Student {number}" for number in range(300)], list(NAMEABLE), LEVELS[1], "a long private key", "")

@@ -51,5 +51,5 @@ def sentence(clause: str) -> str:
 
 def listed(names: Iterable[str]) -> str:
     """Such as "a, b and c"."""
-    *first, last = names
+    *first, last = list(names) or ["none"]
     return f"{', '.join(first)} and {last}" if first else last

@@ -40,6 +40,7 @@ def load(text, **options):
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", ",\r\n").encode(),
         CLEAN.replace(",", " ; ").encode(),
+        CLEAN.replace("27.5", "２７．５").encode(),
         CLEAN.replace(",", "  ").encode(),
         CLEAN.replace("ô", "o\u0302", 1).encode(),
         CLEAN.replace("Nord", ' "Nord" ').encode(),

@@ -13,6 +13,8 @@ from lmassume.files.readers.limits import MAX_CELLS, MAX_COLUMNS, check_shape
 
 _BATCH_CELLS = 50_000
 _INVISIBLE = {"\0": "", "\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " ", "\u2009": " "}
+# East Asian keyboards type these for digits.
+_FULL_WIDTH = dict(zip("０１２３４５６７８９．－", "0123456789.-", strict=True))
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ class Grid:
 
 def plain_text(text: str) -> str:
     """Make text that looks the same compare the same."""
-    for invisible, replacement in _INVISIBLE.items():
-        text = text.replace(invisible, replacement)
+    for odd, replacement in (_INVISIBLE | _FULL_WIDTH).items():
+        text = text.replace(odd, replacement)
     return unicodedata.normalize("NFC", text)
 
 

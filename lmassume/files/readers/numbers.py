@@ -16,8 +16,6 @@ NO_VALUE = ("", "NA")
 MARKS = (".", "..", "...", "*", "?", "#NULL!")
 OTHER_NO_VALUE = (
     *MARKS,
-    "-",
-    "--",
     "N/A",
     "n/a",
     "na",

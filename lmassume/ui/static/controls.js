@@ -169,7 +169,9 @@ const BUILDERS = {
   popover(own) {
     const panel = element("div");
     const inner = new Items(panel, own.go);
-    return [element("details", { class: "more" }, element("summary", {}, own.item.label), panel), (item) => inner.show(item.items)];
+    // It opens leftwards, unless it has wrapped to the start of a line.
+    const onclick = () => panel.classList.toggle("rightwards", panel.parentElement.getBoundingClientRect().left < innerWidth / 2);
+    return [element("details", { class: "more" }, element("summary", { onclick }, own.item.label), panel), (item) => inner.show(item.items)];
   },
 };
 
