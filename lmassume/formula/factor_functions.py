@@ -54,13 +54,16 @@ def _complete(call: Call, factor: Factor, missing: str) -> Factor:
 def _labelled(call: Call, factor: Factor) -> Factor:
     if "labels" not in call.given:
         return factor
+    if call.given["labels"].kind == "logical":
+        raise InputError(f"For the levels' numbers, leave labels out, and put as.numeric() around {call.node.name}().")
     if len(labels := list(map(as_text, call.constants("labels")))) != len(factor.levels):
         raise InputError(f"{call.node.text} needs one label for each of its {len(factor.levels)} levels.")
     return Factor(factor.codes, tuple(labels)).with_levels(list(dict.fromkeys(labels)))
 
 
-def _all_levels(call: Call) -> tuple[str, ...]:
-    return as_factor(call.node, call.context.teacher.operand(call.given["x"])).levels
+def _everywhere(call: Call) -> Factor:
+    """With the dropped rows, and any levels that a categorical column declares and no row has."""
+    return as_factor(call.node, call.context.teacher.operand(call.given["x"]))
 
 
 def _factor(call: Call) -> Factor:
@@ -68,9 +71,13 @@ def _factor(call: Call) -> Factor:
     if "levels" in call.given:
         if len(set(levels := list(map(as_text, call.constants("levels"))))) < len(levels):
             raise InputError(f"{call.node.text} names a level twice.")
+        if set(levels).isdisjoint(factor.levels):
+            require_levels(call.node, levels, factor)
         factor = _complete(call, factor.with_levels(levels), "level")
     elif "labels" in call.given:
-        factor = _complete(call, factor.with_levels(call.learn(lambda: _all_levels(call))), "label")
+        factor = _complete(call, factor.with_levels(call.learn(lambda: _everywhere(call).observed().levels)), "label")
+    elif call.node.name == "factor":
+        factor = factor.observed()
     return _labelled(call, factor)
 
 
@@ -79,7 +86,7 @@ def _relevel(call: Call) -> Factor:
         raise InputError(f"relevel needs groups, so put factor() around {call.given['x'].text}.")
 
     def baseline() -> str:
-        (ref, *others), levels = call.constants("ref"), _all_levels(call)
+        (ref, *others), levels = call.constants("ref"), _everywhere(call).levels
         if others or not (isinstance(ref, str) or ref in range(1, len(levels) + 1)):
             raise InputError(f"In {call.node.text}, ref must be one level in quotation marks, or its position.")
         require_levels(call.node, [ref] if isinstance(ref, str) else [], Factor(factor.codes, levels))
@@ -146,7 +153,7 @@ def _as_numeric(call: Call) -> Array:
             f"{inner.text} is text that looks like numbers, so {call.node.text} could mean those or the levels' "
             f"positions. Read the column as numbers, or write as.numeric(factor({inner.text}))."
         )
-    codes = value.with_levels(call.learn(lambda: _all_levels(call))).codes
+    codes = value.with_levels(call.learn(lambda: _everywhere(call).levels)).codes
     return np.where(codes < 0, np.nan, codes + 1.0)
 
 

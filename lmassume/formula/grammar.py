@@ -49,6 +49,7 @@ GRAMMAR = r"""
     WORD: /([^\W\d]|\.)[\w.\u0300-\u036f]*/
     QUOTED: /`([^`\\]|\\.)+`/s
     %ignore /\s+/
+    %ignore /#.*/
 """
 
 _RESERVED = frozenset(

@@ -73,6 +73,8 @@ def _resolved(node: Node, columns: Sequence[str]) -> Node:
     if node.kind == "name":
         if node.name == "np.pi" and node.name not in columns:
             raise InputError("In place of np.pi, write pi.")
+        if node.name == "NA" and node.name not in columns:
+            raise InputError("A formula cannot make a value missing with NA. Empty those cells, or leave the rows out.")
         is_constant = node.name in _CONSTANTS and node.name not in columns
         return _CONSTANTS[node.name] if is_constant else variable(find_column(node.name, columns))
     if node.kind == "~":

@@ -139,8 +139,10 @@ def parse(text: str, columns: Sequence[str]) -> Formula:
     expanded = sorted(expansion.unique(expansion.terms(right)), key=len)
     terms = tuple(tuple(sorted(term, key=expansion.seen.__getitem__)) for term in expanded)
     alone = [term for term in terms if len(term) == 1 and term[0].kind == "call" and term[0].name == "offset"]
-    if any(len(node.parts) != 1 for (node,) in alone):
-        raise InputError("Write an offset as offset(x).")
+    used = {node for term in terms for node in term}
+    removed = [node for node in expansion.seen if node.kind == "call" and node.name == "offset" and node not in used]
+    if removed or any(len(node.parts) != 1 for (node,) in alone):
+        raise InputError("Add an offset as + offset(x), or to subtract it, + offset(-x).")
     terms, offsets = tuple(term for term in terms if term not in alone), tuple(node.parts[0] for (node,) in alone)
     formula = Formula(response, terms, expansion.intercept, offsets, family, weights)
     if response in formula.variables or set(response.names()) <= set(formula.predictors):

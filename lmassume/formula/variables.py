@@ -43,7 +43,9 @@ class Factor:
 
     def observed(self) -> "Factor":
         """Without the levels that no row has."""
-        return self.with_levels(list(compress(self.levels, np.bincount(self.codes, minlength=len(self.levels)))))
+        return self.with_levels(
+            list(compress(self.levels, np.bincount(self.codes[self.codes >= 0], minlength=len(self.levels))))
+        )
 
 
 Variables = Mapping[str, Array | Factor]

@@ -27,9 +27,13 @@ def _level_text(level: object) -> str:
     return r_number(level) if isinstance(level, float) else str(level)
 
 
+def _declared(values: pd.Series) -> Factor:
+    return Factor(values.cat.codes.to_numpy(np.intp), tuple(map(_level_text, values.cat.categories)))
+
+
 def _factor(values: pd.Series) -> Factor:
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return Factor(values.cat.codes.to_numpy(np.intp), tuple(map(_level_text, values.cat.categories))).observed()
+        return _declared(values).observed()
     codes, found = pd.factorize(values)
     texts = [_level_text(level) for level in found.tolist()]
     position = {level: place for place, level in enumerate(Factor.sorted_levels(set(texts)))}
@@ -42,7 +46,7 @@ def _refuse_disguised(name: str, factor: Factor, rows: Array) -> list[str]:
     dates, numbers = (levels.str.fullmatch(like).to_numpy(bool)[factor.codes] for like in (_DATE_LIKE, _NUMBER_LIKE))
     otherwise = f"To treat each value as a group, write factor({r_name(name)})."
     if dates.mean() > 0.5:
-        raise InputError(f"{name} holds dates. Turn them into numbers, such as days since the first. {otherwise}")
+        raise InputError(f"{name} holds dates. Read the column as numbers, which gives days since 1970. {otherwise}")
     if numbers.mean() < 0.5:
         if levels.str.match(_NEARLY_NUMBER).to_numpy(bool)[factor.codes].mean() <= 0.5:
             return []
@@ -86,6 +90,8 @@ def _outside_factor(nodes: Iterable[Node]) -> set[str]:
 
 
 def _with_gaps(name: str, values: pd.Series) -> Array | Factor:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return _declared(values)
     present = values.notna().to_numpy()
     found = _variable(name, values[present], values.index[present].to_numpy())
     whole = np.full(len(values), -1 if isinstance(found, Factor) else np.nan)
@@ -142,9 +148,8 @@ def prepare(
     if usable.sum() < 2:
         raise InputError(f"A fit needs at least two rows with every value present; there are {usable.sum()}.")
     sample = to_sample(table if usable.all() else table[usable])
-    if not usable.all() and any(
-        node.kind != "name" for node in (formula.response, *formula.variables, *formula.offsets)
-    ):
+    is_narrowed = not usable.all() or any(isinstance(each, pd.CategoricalDtype) for each in table.dtypes)
+    if is_narrowed and any(node.kind != "name" for node in (formula.response, *formula.variables, *formula.offsets)):
         sample = replace(sample, undropped={str(name): _with_gaps(str(name), values) for name, values in table.items()})
     for name in sorted(_outside_factor([formula.response, *formula.variables])):
         if not isinstance(values := sample.variables[name], Factor):

@@ -102,6 +102,9 @@ def test_names_and_coefficients_are_rs(tmp_path):
         ("y ~ I(z - mean(z))", "na.rm = TRUE"),
         ("y ~ mean(x)", "the same for every row"),
         ("y ~ x:offset(z)", "a term of its own"),
+        ("y ~ x - offset(z)", r"offset\(-x\)"),
+        ("y ~ ifelse(x > 9, NA, x)", "cannot make a value missing"),
+        ("y ~ ifelse(Inf == 'a', x, z)", "not among the values"),
         ("g ~ x", "text with 3 values"),
         ("glm(g ~ x, binomial)", "needs exactly two"),
         ("glm(y ~ x, family = poisson)", "family poisson is not fitted"),
@@ -116,7 +119,7 @@ def test_a_refusal_names_the_cause(formula, message):
 
 
 def test_a_pasted_line_of_a_script():
-    for line in ("m <- lm(formula = y ~ x, data = trees)", "fit=lm(y~x,d)", "summary(lm(y ~ x, d))"):
+    for line in ("m <- lm(formula = y ~ x, data = trees)", "fit=lm(y~x,d) # simple", "summary(lm(y ~ x, d))"):
         assert str(lmassume.fit(line, DATA).fit.formula) == "y ~ x"
 
 

@@ -56,6 +56,8 @@ def test_a_first_column_of_groups_or_measurements_is_kept_without_a_name(first):
         "age\tpulse\n" + lines("{age}   {pulse}"),
         "age pulse\n" + lines("\t{age} \t {pulse}\t"),
         "Pulse and age of six adults, at rest\nage  pulse\n" + lines(" {age}   {pulse}"),
+        "Six adults\nage pulse\n" + lines("{age} {pulse}"),
+        "age pulse\nyrs 1/min\n" + lines("{age} {pulse}"),
         "Six adults at rest\n\nage\t\tpulse\n" + lines("{age} {pulse}"),
         'age,pulse\nHow old are you?,Your pulse\n"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n'
         + lines("{age},{pulse}"),
@@ -67,12 +69,36 @@ def test_they_give_the_plain_table(text):
     pd.testing.assert_frame_equal(load(text).frame, TABLE)
 
 
+def test_wide_gaps_keep_words_together_and_a_ragged_spaced_table_is_refused():
+    frame = load("Name  Age  Resting pulse\n" + lines("{name}  {age}   {pulse}")).frame
+    assert (list(frame), frame["Name"].tolist()) == (["Name", "Age", "Resting pulse"], NAMES)
+    for text, line in (
+        ("a b c\n1 2 3\n4   6\n7 8 9\n", 3),
+        ("  a b\nOhio 1 2\nNew York 3 4\nUtah 5 6\nIowa 7 8\n", 3),
+        ("# a b\n1 2\n3 4\n", 1),
+    ):
+        with pytest.raises(lmassume.InputError, match=f"Spaces separate the cells, and line {line} has"):
+            load(text)
+
+
+def test_sizes_and_classes_are_no_numbers_with_a_unit():
+    assert load("size,y\n2XL,1\n3XL,2\n").frame["size"].tolist() == ["2XL", "3XL"]
+
+
+def test_a_level_that_nobody_chose_keeps_its_place():
+    data = pd.DataFrame({"y": [1, 3, 2, 5, 4, 7, 6, 9], "k": [1, 2, 4, 5, 5, 4, 2, 1]})
+    data.to_stata(file := io.BytesIO(), write_index=False, value_labels={"k": dict(enumerate("vwxyz", 1))})
+    frame = load_table(file.getvalue()).frame
+    slopes = [lmassume.tidy(lmassume.fit(f"y ~ as.numeric({k})", frame))["estimate"][1] for k in ("k", "factor(k)")]
+    assert slopes == pytest.approx([-0.1, -0.15])
+
+
 def test_tabs_still_separate_cells_that_hold_spaces():
     frame = load("who is it\tnet pay\n" + lines("{name}\t{at} {age}0")).frame
     assert (frame["who is it"].tolist(), frame["net pay"][0]) == (NAMES, 1310)
 
 
-@pytest.mark.parametrize("mark", [".", "..", "*", "?", "#NULL!"])
+@pytest.mark.parametrize("mark", [".", "..", "*", "?", "#NULL!", "<NA>"])
 def test_marks_for_missing_however_many(mark):
     table = load(f"x,g,y\n{mark},a,1\n{mark},{mark},2\n{mark},b,4\n7,a,3\n")
     assert [column.missing for column in table.columns] == [3, 1, 0]

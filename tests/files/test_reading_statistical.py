@@ -99,7 +99,7 @@ def test_spss(written, packing):
     missing = {"dose": [9], "age": [{"lo": -9, "hi": -1}], "town": ["?"]}
     data = written(pyreadstat.write_sav, columns, variable_value_labels=labels, missing_ranges=missing, **packing)
     expected = {
-        "dose": pd.Categorical(["high", "low", None], ["low", "high"]),
+        "dose": pd.Categorical(["high", "low", None], ["low", "high", "unused"]),
         "scale": [1, 3, 5],
         "twins": pd.Categorical(["same (1)", "same (2)", "same (1)"]),
         "age": [30.5, None, None],
@@ -160,7 +160,7 @@ def test_oversized_spss_and_stata_files_are_refused(written):
 @pytest.mark.parametrize("name", ["gzip", "bzip2", "xz", "plain", "old"])
 def test_r_columns(r_file, name):
     expected = {
-        "dose": pd.Categorical(["low", "high", None], ["low", "high"]),
+        "dose": pd.Categorical(["low", "high", None], ["low", "unused", "high"]),
         "down": [3, 2, 1],
         "n": [1, None, 3],
         "y": [0.5, None, 2],

@@ -41,6 +41,8 @@ def _values(column: pa.ChunkedArray) -> np.ndarray | pd.api.extensions.Extension
 def clean_frame(data: bytes) -> pd.DataFrame | None:
     """None unless it is commas, one line of names, and columns that are all numbers or all plain words."""
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
+    if b"\r" in data and data.count(b"\r") != data.count(b"\r\n"):
+        return None
     # Arrow would read hexadecimal numbers, and "+4" as no whole number.
     if b"+" in data and re.search(rb"\+(?<![eE]\+)", data):
         return None

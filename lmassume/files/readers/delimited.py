@@ -15,6 +15,7 @@ from lmassume.files.readers.numbers import NUMBER_LIKE
 from lmassume.files.readers.options import SEPARATORS
 
 _SAMPLE_CHARACTERS = 100_000
+_WIDE_GAP = r"[ \t]{2,}|\t"
 
 
 def text_grid(data: bytes, separator: str | None) -> Grid:
@@ -30,6 +31,9 @@ def text_grid(data: bytes, separator: str | None) -> Grid:
         notes.append("Skipped line 1, which only names the separator.")
     separator = separator or _likeliest_separator(text[:_SAMPLE_CHARACTERS])
     # A strict reader catches a lost quotation mark, but would also refuse mere padding after one.
+    if separator == " " and _has_wide_gaps(text[:_SAMPLE_CHARACTERS]):
+        text, separator = re.sub(r"(?m)^[ \t]+", "", text), "\t"
+        text = re.sub(_WIDE_GAP, "\t", text)
     text = _spaced(text) if separator == " " else re.sub(rf'" +(?=[{separator or ","}\r\n]|\Z)', '"', text)
     joined: list[int] = []
     cells, widths = gather(_rows(text, separator or "\0", joined))
@@ -39,6 +43,14 @@ def text_grid(data: bytes, separator: str | None) -> Grid:
             "If those lines are separate rows, remove the quotation marks."
         )
     return Grid(cells, widths, tuple(notes), separator=separator, has_tall_rows=bool(joined))
+
+
+def _has_wide_gaps(sample: str) -> bool:
+    """Whether wider gaps cut every line alike, and a single space only joins words, as in "Ann Lee  25"."""
+    rows = [re.split(_WIDE_GAP, line.strip()) for line in islice(filter(str.strip, sample.splitlines()), MARGIN)]
+    joined = [cell for row in rows for cell in row if " " in cell]
+    has_numbers = any(re.fullmatch(NUMBER_LIKE, word) for cell in joined for word in cell.split())
+    return bool(joined) and not has_numbers and _evenness(rows) == 1
 
 
 def _spaced(text: str) -> str:

@@ -18,6 +18,7 @@ _BELOW_SUMMARY = r"(?i)(?:sd|se|st[a-z. ]+dev[a-z.]*|variance|min|max|count|n):?
 _MOST_FOOTER_ROWS, _MOST_EXTRA_HEADERS = 10, 2
 # What R, pandas and the Rdatasets collection write above row names.
 ROW_NAME_HEADINGS = ("", "Unnamed: 0", "rownames")
+_UNIT = r"[(\[].*|.*/.*|[µmck]?[gmlsL]|[%$€£-]|°.|y(?:ea)?rs?|days?|min|hrs?|lbs?|in|ft|mph"
 # What survey tools write under a question.
 _SURVEY_FILLER = r'Response|Open-Ended Response|\{"ImportId".*'
 
@@ -48,7 +49,7 @@ class _Top:
         self.is_filler = filler.sum(axis=1) > 1
         self.usual = np.median(self.filled[lower])
 
-    def header_line(self) -> int:
+    def header_line(self, is_spaced: bool) -> int:
         if self.is_filler[1:3].any():
             return int(self.lines[0])
         # R and pandas leave the corner above row names empty.
@@ -58,9 +59,11 @@ class _Top:
         if len(rows := np.flatnonzero(wide & before_data & (self.labels > 0))):
             # A blank line ends a title; of the rows after it, the names are the fullest.
             rows = np.split(rows, np.flatnonzero(np.diff(self.lines[rows]) > 1) + 1)[-1]
-            # Where spaces separate cells, a title's words can outnumber the columns.
-            fits = self.filled[rows] <= self.filled[is_data].max()
-            return int(self.lines[rows[(self.words[rows] * fits).argmax() if fits.any() else -1]])
+            # Where spaces separate cells, a title's words look like cells too, so the names are the last row but units.
+            named = [row for row in rows if not all(re.fullmatch(_UNIT, cell) for cell in self.cells[row] if cell)]
+            if is_spaced and named:
+                return int(self.lines[named[-1]])
+            return int(self.lines[rows[self.words[rows].argmax()]])
         first = wide.argmax()
         years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in self.cells[first, self.numeric])
         return 0 if self.numbers[first] and not self.labels[first] and not years else int(self.lines[first])
@@ -75,7 +78,7 @@ class _Top:
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     cells = grid.cells
-    header_line = _Top(cells).header_line() if options.header_line is None else options.header_line
+    header_line = _Top(cells).header_line(grid.separator == " ") if options.header_line is None else options.header_line
     if header_line != 0 and header_line not in cells.index:
         raise InputError(f"Line {header_line} is empty, so it cannot hold the column names. Set another header line.")
     notes, body = [], cells.loc[header_line + 1 :]
@@ -97,13 +100,14 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         notes.append(f"Skipped the empty line {body.index[gaps[0]] + 1}{and_more(len(gaps))}.")
 
     header = cells.loc[header_line:].iloc[0].tolist() if header_line else [""] * cells.shape[1]
+    expected = int(grid.widths[header_line] if header_line else grid.widths[body.index].mode().iloc[0])
     if header_line and _lacks_the_corner(grid, body, header_line):
         notes.append("The first line has one name fewer than the rows have cells, so the first cells are row names.")
-        header = ["", *header[:-1]]
+        header, expected = ["", *header[:-1]], expected + 1
     # A survey gives a question of several parts once, and each part below it.
     header = [next(filter(None, own), "") if at else own[0] for at, own in enumerate(zip(header, *extra, strict=True))]
     used = [at for at, name in enumerate(header) if name or body[at].ne("").any()]
-    notes += _check_widths(grid, body, header_line, header)
+    notes += _check_widths(grid, body, header_line, header, expected)
     if len(totals := body[body[used[0]].str.fullmatch(_TOTAL)]) and not options.keep_rows:
         notes.append(f"Kept {_describe(totals)}, which may be a total of other rows. If it is, delete it.")
     row_names = _row_names(body[used[0]], header[used[0]]) if header_line and len(used) > 1 else None
@@ -156,11 +160,17 @@ def _footer_rows(body: pd.DataFrame, widths: pd.Series) -> int:
     return count
 
 
-def _check_widths(grid: Grid, body: pd.DataFrame, header_line: int, header: list[str]) -> list[str]:
+def _check_widths(grid: Grid, body: pd.DataFrame, header_line: int, header: list[str], expected: int) -> list[str]:
     """A line with too many or too few cells has its values under the wrong names."""
     widths = grid.widths[body.index]
-    expected = int(grid.widths[header_line] if header_line else widths.mode().iloc[0])
     named = max((at + 1 for at, name in enumerate(header) if name), default=expected)
+    if grid.separator == " " and (widths != expected).any():
+        line = widths.index[widths != widths.mode().iloc[0]][:1].tolist() or [header_line]
+        raise InputError(
+            f"Spaces separate the cells, and line {line[0]} has {grid.widths[line[0]]} where most have "
+            f"{widths.mode().iloc[0]}, so its values cannot be placed. Put quotation marks around any name with a "
+            "space in it, and NA in any gap, or save the table as CSV."
+        )
     long = body[widths > expected]
     if len(long := long[long.iloc[:, named:].ne("").any(axis=1)]):
         raise InputError(

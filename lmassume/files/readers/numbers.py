@@ -13,7 +13,7 @@ from lmassume.files.readers.grid import quoted
 NUMBER_LIKE = r"[-+−$€£¥]{0,2} ?[.,]?[0-9][0-9.,'’ ]*(?:[eE][-+]?[0-9]+)?[%$€£¥]?"
 NO_VALUE = ("", "NA")
 # These mean nothing among words either.
-MARKS = (".", "..", "...", "*", "?", "#NULL!")
+MARKS = (".", "..", "...", "*", "?", "#NULL!", "<NA>")
 OTHER_NO_VALUE = (
     *MARKS,
     "N/A",
@@ -63,6 +63,8 @@ class Spelling:
         cells = column if present.all() else column[present]
         symbol = next((sign for sign in "$€£¥%" if len(cells) and sign in cells.iloc[0]), "")
         unit = re.fullmatch(_WITH_UNIT, cells.iloc[0]) if len(cells) else None
+        # Labels such as 3A and 2XL look the same.
+        unit = None if unit and re.search(r"[0-9][A-Z]+$", unit[0]) else unit
         if symbol and cells.str.fullmatch(f"[-+−]?[{symbol}][^{symbol}]+|[^{symbol}]+[{symbol}]").all():
             cells = cells.str.replace(f" ?[{symbol}] ?", "", regex=True)
             distinct = distinct.str.replace(f" ?[{symbol}] ?", "", regex=True)

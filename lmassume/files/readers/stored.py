@@ -86,11 +86,16 @@ def _settle(variable: Variable) -> tuple[pd.Series, list[str]]:
     observed = sorted(values.dropna().unique()) if labels else []
     labelled = [code for code in observed if labels.get(code, "").strip()]
     if labelled and len(labelled) == len(observed):
-        uses = Counter(labels[code] for code in observed)  # two codes with one label are still two groups
-        levels = [labels[code] + (f" ({_code(code)})" if uses[labels[code]] > 1 else "") for code in observed]
-        return pd.Series(
-            pd.Categorical.from_codes(pd.Index(observed).get_indexer(pd.Index(values)), pd.Index(levels))
-        ), notes
+        # A label that nobody chose still has its place in the order.
+        codes = sorted(
+            code for code, label in labels.items()
+            if label.strip() and isinstance(code, str) == isinstance(observed[0], str)
+            and not any(low <= code <= high for low, high in variable.missing)
+        )  # fmt: skip
+        uses = Counter(labels[code] for code in codes)  # two codes with one label are still two groups
+        levels = [labels[code] + (f" ({_code(code)})" if uses[labels[code]] > 1 else "") for code in codes]
+        positions = pd.Index(codes).get_indexer(pd.Index(values))
+        return pd.Series(pd.Categorical.from_codes(positions, pd.Index(levels))), notes
     if labelled:
         example = f"{_code(labelled[0])} is {quoted(labels[labelled[0]])}"
         notes.append(f"has labels for only some of its values ({example}), so it keeps its codes.")
