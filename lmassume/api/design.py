@@ -8,7 +8,7 @@ from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from lmassume.api.fitting import FittedModel
 from lmassume.diagnosis.account import DESIGN
-from lmassume.diagnosis.findings import Diagnosis
+from lmassume.diagnosis.diagnose import Diagnosis
 from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign, subject_of
 from lmassume.errors import InputError

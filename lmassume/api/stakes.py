@@ -17,7 +17,8 @@ from lmassume.api.foreign import as_model
 from lmassume.api.worded import Worded
 from lmassume.diagnosis.account import DESIGN, MEAN, POINTS, SHAPE, VARIANCE
 from lmassume.diagnosis.descriptions import rows_in_words
-from lmassume.diagnosis.findings import EXPLAINED, Diagnosis
+from lmassume.diagnosis.diagnose import Diagnosis
+from lmassume.diagnosis.findings import EXPLAINED
 from lmassume.diagnosis.rivals import FEWEST_GROUPS
 from lmassume.diagnosis.subject import StudyDesign
 from lmassume.entries import Range

@@ -30,7 +30,8 @@ class Comparison:
     def explained(self) -> list[str]:
         """The topics that showed at first, and that the account needs no explanation for."""
         shown = [topic for topic, found in self.at_first.items() if found.matters]
-        return [topic for topic in shown if self.main and not self.account.of(topic)]
+        remaining = [topic for topic, found in self.at_last.items() if found.matters]
+        return [topic for topic in shown if self.main and not self.account.of(topic) and topic not in remaining]
 
     @property
     def runner_up(self) -> Explanation | None:

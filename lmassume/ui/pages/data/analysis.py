@@ -8,7 +8,8 @@ from typing import TypeVar
 from lmassume.api.design import diagnosis_of
 from lmassume.api.display import model_title
 from lmassume.api.fitting import FittedModel
-from lmassume.diagnosis.findings import Diagnosis, Finding
+from lmassume.diagnosis.diagnose import Diagnosis
+from lmassume.diagnosis.findings import Finding
 from lmassume.errors import InputError
 from lmassume.ui.memory import latest
 from lmassume.ui.pages.data.recipe import Recipe
