@@ -64,6 +64,7 @@ _READ = r"""() => {
   const [coefficients] = shown("table").filter((each) => each.textContent.includes("(Intercept)"));
   const marks = ["[data-stale=true]", "[aria-busy=true]", ".loading", "[data-word=pending]", ".stSkeleton"];
   const waiting = {
+    "a table's text": shown("[data-testid=data-grid-canvas]").some((grid) => !grid.textContent),
     connection: app?.testConnectionState !== "CONNECTED",
     script: app?.testScriptState !== "notRunning",
     answer: document.documentElement.dataset.busy === "true",

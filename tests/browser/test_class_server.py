@@ -52,7 +52,7 @@ def test_two_visitors_share_no_upload_edit_or_record(visit, site):
     same_replica = [cookie for cookie in first.context.cookies() if cookie["name"] == "lmassume_replica"]
     assert same_replica
     second = visit(first.url, storage_state={"cookies": same_replica}, **LOGIN)
-    shows(second, "CSV, TSV or XLSX")
+    shows(second, "Text, Excel, ODS")
     expect(second.get_by_text("private_column")).to_have_count(0)
     second.get_by_role("link", name="Lab", exact=True).click()
     lab_shows(second, "seed=1&setting=story$")

@@ -123,6 +123,6 @@ def test_an_edited_paste_keeps_the_model_and_a_typed_formula_goes_with_the_click
 
 def test_a_paste_past_the_limit_is_refused_by_name(visit):
     page = visit("/data?source=paste")
-    page.get_by_role("textbox", name="Copy cells").fill(f"{'1' * 999}\n" * 2001)
+    page.get_by_role("textbox", name="Copy cells").fill(f"{'1234 ' * 20_000}\n" * 21)
     page.keyboard.press("Control+Enter")
     shows(page, "A paste can have at most 2,000,000 characters")

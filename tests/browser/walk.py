@@ -76,6 +76,7 @@ _UNCOVER = """(each) => {
   for (const menu of document.querySelectorAll("details.more")) {
     if (menu.open !== menu.contains(each)) menu.querySelector("summary").click();
   }
+  each.closest(".stExpander details:not([open])")?.querySelector("summary").click();
 }"""
 # The history's length stops at 50, so its new entries are counted. A mystery is watched between snapshots too.
 _WATCH = r"""
