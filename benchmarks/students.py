@@ -76,8 +76,8 @@ class PageTab(Tab):
 
     async def click(self) -> None:
         label, before = self.buttons[self.turn % len(self.buttons)], self._plots()
-        changes = {item["label"]: item.get("change") for row in self._rows() for item in row.get("items", ())}
-        if not self._apply(changes.get(label) or []):
+        items = (item for row in self._rows() for item in row.get("items", ()))
+        if not self._apply(next((item.get("change") or [] for item in items if item["label"] == label), [])):
             raise RuntimeError(f"{self.page} has no button “{label}” that changes anything.")
         self.turn += 1
         await self._send_visit()
