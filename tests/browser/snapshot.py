@@ -41,6 +41,8 @@ _READ = r"""() => {
     if (node.matches("[type=checkbox], [type=radio]")) return [`ticked ${node.checked}`];
     if (node.matches("input, textarea")) return [`field = ${node.value}`];
     if (node.matches("a[href]")) return [`${node.closest("nav, header") ? "bar link" : "link"} ${target(node.href)}`];
+    // Whether a menu or an expander is open is no part of the state.
+    if (node.matches(".stExpander summary [data-testid=stIconMaterial]")) return [];
     if (node.matches("canvas")) return [`plot ${node.ariaLabel ?? node.textContent}`];
     return ["pressed", "checked", "selected", "valuenow"].filter((name) => node.hasAttribute(`aria-${name}`))
       .map((name) => `${name} ${node.getAttribute(`aria-${name}`)}`);
